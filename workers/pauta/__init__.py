@@ -1,0 +1,1 @@
+"""Pauta: court documents in, anonymized and scored rows out."""

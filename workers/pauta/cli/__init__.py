@@ -1,0 +1,12 @@
+"""The `pauta` command. Each module here adds its commands to `base.cli`."""
+
+import importlib
+import pkgutil
+
+from pauta.cli.base import cli
+
+
+def main() -> None:
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}")
+    cli(prog_name="pauta")

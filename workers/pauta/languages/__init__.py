@@ -1,0 +1,13 @@
+"""What Pauta knows of each language: a folder a language, a TOML file a topic. Adding a language is adding a folder."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+@cache
+def knowledge(topic: str) -> dict[str, dict[str, Any]]:
+    """The contents of `<language>/<topic>.toml`, by ISO 639-1 code, for every language that has the file."""
+    files = sorted(Path(__file__).parent.glob(f"*/{topic}.toml"))
+    return {file.parent.name: tomllib.loads(file.read_text(encoding="utf-8")) for file in files}
