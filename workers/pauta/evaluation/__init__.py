@@ -1,0 +1,1 @@
+"""Labelled data, and how well a model does on it."""
