@@ -1,0 +1,1 @@
+"""Work in motion: the producer, the Celery workers, and the sweeper that keeps them fed."""

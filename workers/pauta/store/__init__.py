@@ -1,0 +1,1 @@
+"""What Pauta keeps: rows in PostgreSQL, and the originals beside them."""
