@@ -1,0 +1,96 @@
+"""Reading one page image with tesseract."""
+
+import io
+import os
+import signal
+import subprocess
+import time
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from pauta.convert.characters import words
+from pauta.convert.faults import fault
+from pauta.errors import OutageError
+from pauta.languages import knowledge
+
+_TURN_BELOW = 55
+_NOISE_BELOW = 30
+_STOPPED = {-signal.SIGINT, -signal.SIGTERM, -signal.SIGKILL}
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A page's text, and tesseract's confidence in it out of 100."""
+
+    text: str
+    confidence: float
+
+
+def ocr_models() -> dict[str, str]:
+    """The name of tesseract's model, by language."""
+    return {code: topic["tesseract"] for code, topic in knowledge("convert").items()}
+
+
+def recognize(tesseract: Path, image: bytes, language: str | None, deadline: float) -> Reading:
+    """A page that reads badly may have gone through the scanner sideways or upside down."""
+    known = ocr_models()
+    models = known.get(language or "") or "+".join(known.values())
+    best = _read(tesseract, image, models, deadline)
+    for degrees in (180, 90, 270):
+        if best.confidence >= _TURN_BELOW or not best.text:
+            break
+        turned = _read(tesseract, _turn(image, degrees), models, deadline)
+        best = turned if turned.confidence >= _TURN_BELOW else best
+    return best
+
+
+def merge(recognized: str, text_layer: str) -> str:
+    """What OCR read, then the lines of the page's own text that don't merely repeat it."""
+    seen = set(words(recognized))
+
+    def is_new(line: str) -> bool:
+        own = words(line)
+        return len(own) < 2 or sum(word in seen for word in own) < 0.8 * len(own)
+
+    return "\n".join([recognized, *filter(is_new, text_layer.split("\n"))])
+
+
+def _turn(image: bytes, degrees: int) -> bytes:
+    from PIL import Image
+
+    turned = io.BytesIO()
+    Image.open(io.BytesIO(image)).rotate(degrees, expand=True).save(turned, "PPM")
+    return turned.getvalue()
+
+
+def _read(tesseract: Path, image: bytes, models: str, deadline: float) -> Reading:
+    command = [str(tesseract), "stdin", "stdout", "-l", models, "-c", "tessedit_create_tsv=1"]
+    # Its own threads cost more than they give, and workers already read pages side by side.
+    environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
+    try:
+        done = subprocess.run(
+            command, input=image, capture_output=True, env=environment, timeout=deadline - time.monotonic()
+        )
+    except subprocess.TimeoutExpired:
+        raise fault("timeout") from None
+    if b"Failed loading language" in done.stderr:
+        raise OutageError(f"tesseract lacks the data for {models}. Run `pauta doctor`.")
+    if done.returncode in _STOPPED:
+        raise OutageError("tesseract was stopped from outside.")
+    if done.returncode:
+        raise fault("parser_crash")
+    return _reading(done.stdout.decode(errors="replace"))
+
+
+def _reading(table: str) -> Reading:
+    """From tesseract's TSV: columns 2 to 4 place a word in its line, 10 is its confidence and 11 its text."""
+    rows = [row for line in table.splitlines()[1:] if len(row := line.split("\t")) == 12 and row[11].strip()]
+    lines = [list(line) for _, line in groupby(rows, key=lambda row: row[2:5])]
+    legible = [" ".join(row[11] for row in line) for line in lines if not _is_speckle(line)]
+    length = sum(len(row[11]) for row in rows)
+    return Reading("\n".join(legible), round(sum(float(row[10]) * len(row[11]) for row in rows) / max(length, 1), 1))
+
+
+def _is_speckle(line: list[list[str]]) -> bool:
+    return all(float(row[10]) < _NOISE_BELOW and len(row[11]) <= 3 for row in line)
