@@ -1,7 +1,7 @@
 """Removing the sentences that state an appeal's result, so that a model can't learn to read it off the page."""
 
 from pauta.records import Text
-from pauta.rulings.grammar import Grammar, fold, grammars
+from pauta.rulings.grammar import Grammar, flatten, grammars
 from pauta.rulings.sentences import split_sentences
 from pauta.rulings.statements import own_matches
 
@@ -10,7 +10,7 @@ def remove_outcome_sentences(text: Text) -> tuple[str, int]:
     """The text without those sentences, otherwise unchanged, and how many there were."""
     rules = grammars(text.language)
     sentences = [text.content[start:end] for start, end in split_sentences(text)]
-    kept = [sentence for sentence in sentences if not _gives_away(fold(sentence), rules)]
+    kept = [sentence for sentence in sentences if not _gives_away(flatten(sentence), rules)]
     return "".join(kept), len(sentences) - len(kept)
 
 

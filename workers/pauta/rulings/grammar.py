@@ -4,27 +4,40 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 from pauta.languages import knowledge
 
-_ACCENTS = re.compile("[\u0300-\u036f\u00ad]")
+Pattern = re.Pattern[str]
+
+_UNSEEN = re.compile("[\u0300-\u036f\u00ad\ufffe]")
 _TERM = re.compile(r"(?<!\?P)<(\w+)>")
+_WORD_START = r"(?<![a-z])"
 
 
 @dataclass(frozen=True, slots=True)
 class Grammar:
-    """Patterns over folded text. `statements` has one named group for each effect."""
+    """Patterns over folded text, named as in the file. `statements` has one named group for each effect."""
 
     abbreviations: frozenset[str]
-    statements: re.Pattern[str]
-    partly: re.Pattern[str]
-    reported: re.Pattern[str]
-    negation: re.Pattern[str]
-    giveaways: re.Pattern[str]
+    statements: Pattern
+    partly: Pattern
+    reported: Pattern
+    negation: Pattern
+    giveaways: Pattern
+    panel: Pattern
+    conclusion: Pattern
+    end: Pattern
+    dissent: Pattern
+    citation: Pattern
+    no_result: Pattern
+    first_instance: tuple[Pattern, ...]
+    appellate: tuple[Pattern, ...]
+    follow_up: Pattern
+    appeal: Pattern
+    filing: Pattern
 
 
-def fold(text: str) -> str:
+def flatten(text: str) -> str:
     """Lower case, with no accents and single spaces: the form that patterns match."""
     return " ".join(_unaccented(text).lower().replace("’", "'").split())
 
@@ -35,24 +48,29 @@ def grammars(language: str | None) -> list[Grammar]:
 
 
 def _unaccented(text: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return _UNSEEN.sub("", unicodedata.normalize("NFKD", text))
 
 
 @cache
 def _compile(language: str) -> Grammar:
     rules = knowledge("rulings")[language]
+    layout, kinds = rules["layout"], rules["kinds"]
 
-    def pattern(source: Any, prefix: str = "") -> re.Pattern[str]:
-        return re.compile(f"{prefix}(?:{_expand(source, rules['terms'])})")
+    def pattern(source: str | list[str] | None, prefix: str = _WORD_START) -> Pattern:
+        return re.compile(f"{prefix}(?:{_expand(source, rules['terms'])})" if source else "(?!)")
 
-    effects = [f"(?P<{effect}>{'|'.join(patterns)})" for effect, patterns in rules["statements"].items()]
     return Grammar(
-        abbreviations=frozenset(fold(rules["abbreviations"]).split()),
-        statements=pattern(effects, r"(?<![a-z])"),
-        partly=pattern("<partly>", r"\b"),
-        reported=pattern(rules["reported"]),
+        abbreviations=frozenset(flatten(rules["abbreviations"]).split()),
+        statements=pattern([f"(?P<{effect}>{'|'.join(forms)})" for effect, forms in rules["statements"].items()]),
+        partly=pattern("<partly>"),
+        giveaways=pattern(rules["giveaways"]),
+        reported=pattern(rules["reported"], prefix=""),
         negation=pattern(rules["negation"]),
-        giveaways=pattern(rules["giveaways"], r"(?<![a-z])"),
+        citation=pattern(layout.get("citation"), prefix=""),
+        first_instance=tuple(map(pattern, kinds["first_instance"])),
+        appellate=tuple(map(pattern, kinds["appellate"])),
+        **{name: pattern(layout.get(name)) for name in ("panel", "conclusion", "end", "dissent", "no_result")},
+        **{name: pattern(kinds.get(name)) for name in ("follow_up", "appeal", "filing")},
     )
 
 

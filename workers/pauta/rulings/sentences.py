@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pauta.records import Text
-from pauta.rulings.grammar import fold, grammars
+from pauta.rulings.grammar import flatten, grammars
 
 # A stop with no space after it counts too, since converted rulings often lose their paragraph breaks.
 _BOUNDARY = re.compile(r"""[.!?]["'”’»)]{0,3}(?:\s+|(?=[A-ZÀ-Ý{(]))|\n[^\S\n]*\n\s*""")
@@ -31,4 +31,4 @@ def _ends_sentence(boundary: re.Match[str], abbreviations: frozenset[str]) -> bo
     if content[start] != ".":
         return True
     word = _LAST_WORD.search(content, max(start - _LONGEST_ABBREVIATION - 1, 0), start)
-    return word is None or (len(word[0]) > 1 and fold(word[0]) not in abbreviations)
+    return word is None or (len(word[0]) > 1 and flatten(word[0]) not in abbreviations)

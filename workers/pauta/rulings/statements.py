@@ -2,20 +2,41 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from pauta.rulings.grammar import Grammar
+from pauta.rulings.grammar import Grammar, Pattern
 
 _LOOK_BACK = 160
 _STOP = re.compile(r".*(?:[a-z]{4}|\d|\))[.;:] ")
 
 
-def lead_in(match: re.Match[str]) -> str:
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """`effect` is a key of `[statements]`: what became of the appeal, or of the decision below."""
+
+    effect: str
+    partial: bool
+    start: int
+    end: int
+
+
+def find_statements(flat: str, grammar: Grammar, start: int, end: int) -> Iterator[Statement]:
+    for match in own_matches(grammar.statements, flat, grammar, start, end):
+        if not grammar.negation.search(_lead_in(match)):
+            partial = grammar.partly.search(flat, *match.span()) is not None
+            yield Statement(str(match.lastgroup), partial, *match.span())
+
+
+def own_matches(
+    pattern: Pattern, flat: str, grammar: Grammar, start: int = 0, end: int | None = None
+) -> Iterator[re.Match[str]]:
+    """Matches in the court's own voice: not what a party asks for, nor what another court did."""
+    matches = pattern.finditer(flat, start, len(flat) if end is None else end)
+    return (match for match in matches if not grammar.reported.search(_lead_in(match)))
+
+
+def _lead_in(match: re.Match[str]) -> str:
     """The words before a match, back to the start of its sentence."""
     before = match.string[max(match.start() - _LOOK_BACK, 0) : match.start()]
     stop = _STOP.match(before)
     return before[stop.end() :] if stop else before
-
-
-def own_matches(pattern: re.Pattern[str], folded: str, grammar: Grammar) -> Iterator[re.Match[str]]:
-    """Matches in the court's own voice: not what a party asks for, nor what another court did."""
-    return (match for match in pattern.finditer(folded) if not grammar.reported.search(lead_in(match)))

@@ -1,0 +1,58 @@
+"""Finding the operative part: the statements that decide this appeal, among all that a ruling recounts and cites."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from pauta.rulings.grammar import Grammar
+from pauta.rulings.statements import Statement, find_statements
+
+_FORMULA_LENGTH = 1200
+_FORMULAS_TRIED = 8
+_LARGEST_GAP = 1500
+_HEADNOTE_LENGTH = 6000
+
+
+def operative_statements(flat: str, grammar: Grammar) -> list[Statement]:
+    """Those of the panel's formula; else of the opinion's conclusion; else the last ones before any dissent."""
+    panels = [match.start() for match in islice(grammar.panel.finditer(flat), _FORMULAS_TRIED)]
+    for start in _formulas(flat, grammar, panels):
+        statements = _after(flat, grammar, start)
+        if statements or grammar.no_result.search(flat, start, start + _FORMULA_LENGTH):
+            return statements
+    return _last_run(flat, grammar, panels[0] if panels else _majority_end(flat, grammar))
+
+
+def _formulas(flat: str, grammar: Grammar, panels: list[int]) -> Iterator[int]:
+    yield from panels
+    conclusions = [match.start() for match in grammar.conclusion.finditer(flat, 0, _majority_end(flat, grammar))]
+    yield from reversed(conclusions[-_FORMULAS_TRIED:])
+
+
+def _majority_end(flat: str, grammar: Grammar) -> int:
+    """Where the first separate opinion starts, once the majority has had its say."""
+    dissent = grammar.dissent.search(flat)
+    if dissent is None or not (first := next(find_statements(flat, grammar, 0, len(flat)), None)):
+        return len(flat)
+    dissent = grammar.dissent.search(flat, first.end)
+    return dissent.start() if dissent else len(flat)
+
+
+def _after(flat: str, grammar: Grammar, start: int) -> list[Statement]:
+    statements = _uncited(flat, grammar, find_statements(flat, grammar, start, start + _FORMULA_LENGTH))
+    end = grammar.end.search(flat, statements[0].end, start + _FORMULA_LENGTH) if statements else None
+    return [statement for statement in statements if end is None or statement.start < end.start()]
+
+
+def _last_run(flat: str, grammar: Grammar, end: int) -> list[Statement]:
+    statements = list(find_statements(flat, grammar, 0, end))
+    own = _uncited(flat, grammar, statements)
+    if not own and len(flat) < _HEADNOTE_LENGTH:
+        own = statements  # A headnote copied from a database ends with its own citation.
+    first = len(own) - 1
+    while first > 0 and own[first].start - own[first - 1].end < _LARGEST_GAP:
+        first -= 1
+    return own[first:]
+
+
+def _uncited(flat: str, grammar: Grammar, statements: Iterable[Statement]) -> list[Statement]:
+    return [statement for statement in statements if not grammar.citation.match(flat, statement.end)]
