@@ -84,6 +84,7 @@ def upgrade() -> None:
         sa.Column("token", sa.Uuid(), nullable=True),
         sa.Column("holder", sa.Text(), nullable=True),
         sa.Column("outage", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(
             ["batch_id"],
             ["batches.id"],
@@ -96,7 +97,10 @@ def upgrade() -> None:
         "jobs_sent", "jobs", ["stage", "urgent", "sent_at"], postgresql_where=sa.text("sent_at IS NOT NULL")
     )
     op.create_index(
-        "jobs_unsent", "jobs", ["stage", "urgent", "id"], postgresql_where=sa.text("sent_at IS NULL AND NOT paused")
+        "jobs_unsent",
+        "jobs",
+        ["stage", "urgent", "created_at", "id"],
+        postgresql_where=sa.text("sent_at IS NULL AND NOT paused"),
     )
     # Jobs come and go in millions, and dead rows at the head of an index would slow every dispatch.
     op.execute("ALTER TABLE jobs SET (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 20000)")

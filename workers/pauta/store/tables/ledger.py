@@ -75,7 +75,7 @@ jobs = sa.Table(
     sa.Column("stage", sa.Text, nullable=False),
     # Which slice of a long document.
     sa.Column("part", sa.Integer),
-    # Bytes to convert, or characters to read.
+    # Bytes to convert or to read, or pages left for OCR.
     sa.Column("weight", sa.BigInteger, nullable=False),
     sa.Column("urgent", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("paused", sa.Boolean, nullable=False, server_default=sa.false()),
@@ -84,11 +84,15 @@ jobs = sa.Table(
     sa.Column("due_at", sa.DateTime(timezone=True), nullable=False, server_default=sa.func.now()),
     # Set while a message that names the job should be on the queue.
     sa.Column("sent_at", sa.DateTime(timezone=True)),
-    # The fencing token of the latest claim, and the worker that made it.
+    # The fencing token of the latest claim, and the process that made it, as host:pid.
     sa.Column("token", sa.Uuid),
     sa.Column("holder", sa.Text),
+    # What was out of reach when the job was last tried.
     sa.Column("outage", sa.Text),
+    sa.Column("created_at", sa.DateTime(timezone=True), nullable=False, server_default=sa.func.now()),
     sa.Index("jobs_by_document", "document_id"),
-    sa.Index("jobs_unsent", "stage", "urgent", "id", postgresql_where=sa.text("sent_at IS NULL AND NOT paused")),
+    sa.Index(
+        "jobs_unsent", "stage", "urgent", "created_at", "id", postgresql_where=sa.text("sent_at IS NULL AND NOT paused")
+    ),
     sa.Index("jobs_sent", "stage", "urgent", "sent_at", postgresql_where=sa.text("sent_at IS NOT NULL")),
 )

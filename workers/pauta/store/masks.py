@@ -1,0 +1,114 @@
+"""Masking stored documents, from their stored entities and all that is known of their case at this moment.
+
+The case stays locked until the masks are committed. So its documents agree on pseudonyms, and metadata that makes it
+secret either comes first and is seen, or comes after and withdraws the text.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from pauta.masking import Policy, anonymize, masked_range
+from pauta.records import Anonymized, Correction, Entity, MaskContext, Text
+from pauta.store import releases, review
+from pauta.store.engine import IDLE_IN_TRANSACTION_SECONDS
+from pauta.store.ledger import lock_documents, mask_again
+from pauta.store.results import as_objects, replace_rows
+from pauta.store.tables.cases import cases
+from pauta.store.tables.ledger import documents
+from pauta.store.tables.results import inferences, masks, texts
+
+# Far below the real rate, even on a crowded machine.
+_SLOWEST_CHARACTERS_A_SECOND = 20_000
+
+_SOURCES = (
+    sa.select(
+        *documents.c["id", "case_id", "language"],
+        *texts.c["content", "case_number", "poor_ocr"],
+        *inferences.c["entities", "passages"],
+    )
+    .join_from(documents, texts)
+    .join_from(documents, inferences)
+    .order_by(documents.c.id)
+)
+
+
+def lock_cases(connection: sa.Connection, document_ids: Collection[int]) -> dict[int, MaskContext]:
+    """Lock these documents' cases, and say what each knows."""
+    linked = sa.select(documents.c.case_id).where(documents.c.id.in_(document_ids))
+    query = sa.select(*cases.c["id", "parties", "case_number", "secret", "pseudonyms"]).where(cases.c.id.in_(linked))
+    return {
+        row.id: MaskContext(tuple(row.parties), row.case_number, row.secret, pseudonyms=row.pseudonyms)
+        for row in connection.execute(query.order_by(cases.c.id).with_for_update(key_share=True))
+    }
+
+
+def mask_now(connection: sa.Connection, document_ids: Collection[int], policy: Policy) -> None:
+    """Replace the anonymized text of those of these documents that the models have read."""
+    lock_cases(connection, document_ids)
+    held = lock_documents(connection, document_ids)
+    # Again, since a document may have moved to another case before it was locked.
+    known = lock_cases(connection, held)
+    sources = connection.execute(_SOURCES.where(documents.c.id.in_(held))).all()
+    if not sources:
+        return
+    corrections = review.corrections_for(connection, held)
+    _allow_time(connection, sum(len(source.content) for source in sources))
+    learnt = dict(known)
+    rows = [_mask(source, learnt, corrections.get(source.id, ()), policy) for source in sources]
+    newly_secret = {id_ for id_ in known if learnt[id_].secret and not known[id_].secret}
+    rows = [
+        _mask(source, learnt, corrections.get(source.id, ()), policy) if source.case_id in newly_secret else row
+        for source, row in zip(sources, rows, strict=True)
+    ]
+    replace_rows(connection, masks, rows)
+    _update_cases(connection, {id_: case for id_, case in learnt.items() if case != known[id_]})
+    _withdraw_others(connection, newly_secret, held)
+    releases.release(connection, [source.id for source in sources])
+
+
+def _mask(
+    source: sa.Row[Any], known: dict[int, MaskContext], corrections: tuple[Correction, ...], policy: Policy
+) -> dict[str, Any]:
+    """A row of `masks`. What the document teaches of its case, pseudonyms and secrecy, is added to `known`."""
+    case = known.get(source.case_id, MaskContext())
+    context = replace(
+        case, case_number=case.case_number or source.case_number, poor_ocr=source.poor_ocr, corrections=corrections
+    )
+    entities = [Entity(**entity) for entity in source.entities]
+    result = anonymize(Text(source.content, source.language), entities, policy, context)
+    if source.case_id is not None:
+        known[source.case_id] = replace(case, secret=result.secret, pseudonyms=dict(result.pseudonyms))
+    return {
+        "document_id": source.id,
+        "text": result.text,
+        "spans": as_objects(result.spans),
+        "passages": [_cut(passage, result) for passage in source.passages],
+        "secret": result.secret,
+        "health_data": result.health_data,
+        "review_reasons": list(result.review_reasons),
+    }
+
+
+def _cut(passage: dict[str, Any], result: Anonymized) -> dict[str, Any]:
+    start, end = masked_range(result.spans, passage["start"], passage["end"])
+    return {"start": start, "end": end, "weight": passage["weight"], "text": result.text[start:end]}
+
+
+def _update_cases(connection: sa.Connection, changed: dict[int, MaskContext]) -> None:
+    if changed:
+        rows = [{"key": id_, "secret": case.secret, "pseudonyms": case.pseudonyms} for id_, case in changed.items()]
+        connection.execute(cases.update().where(cases.c.id == sa.bindparam("key")), rows)
+
+
+def _withdraw_others(connection: sa.Connection, case_ids: set[int], but: list[int]) -> None:
+    if case_ids:
+        others = sa.select(documents.c.id).where(documents.c.case_id.in_(case_ids), documents.c.id.not_in(but))
+        mask_again(connection, connection.scalars(others).all())
+
+
+def _allow_time(connection: sa.Connection, characters: int) -> None:
+    seconds = IDLE_IN_TRANSACTION_SECONDS + characters // _SLOWEST_CHARACTERS_A_SECOND
+    connection.execute(sa.select(sa.func.set_config("idle_in_transaction_session_timeout", f"{seconds}s", True)))
