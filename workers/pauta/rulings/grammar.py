@@ -23,6 +23,7 @@ class Grammar:
     partly: Pattern
     reported: Pattern
     negation: Pattern
+    weak: Pattern
     giveaways: Pattern
     panel: Pattern
     conclusion: Pattern
@@ -32,6 +33,7 @@ class Grammar:
     no_result: Pattern
     first_instance: tuple[Pattern, ...]
     appellate: tuple[Pattern, ...]
+    narrative: Pattern
     follow_up: Pattern
     appeal: Pattern
     filing: Pattern
@@ -66,11 +68,12 @@ def _compile(language: str) -> Grammar:
         giveaways=pattern(rules["giveaways"]),
         reported=pattern(rules["reported"], prefix=""),
         negation=pattern(rules["negation"]),
+        weak=pattern(rules.get("weak")),
         citation=pattern(layout.get("citation"), prefix=""),
         first_instance=tuple(map(pattern, kinds["first_instance"])),
         appellate=tuple(map(pattern, kinds["appellate"])),
         **{name: pattern(layout.get(name)) for name in ("panel", "conclusion", "end", "dissent", "no_result")},
-        **{name: pattern(kinds.get(name)) for name in ("follow_up", "appeal", "filing")},
+        **{name: pattern(kinds.get(name)) for name in ("narrative", "follow_up", "appeal", "filing")},
     )
 
 

@@ -8,7 +8,7 @@ from pauta.rulings.statements import Statement, find_statements
 
 _FORMULA_LENGTH = 1200
 _FORMULAS_TRIED = 8
-_LARGEST_GAP = 1500
+_LARGEST_GAP = 900
 _HEADNOTE_LENGTH = 6000
 
 

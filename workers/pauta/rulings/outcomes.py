@@ -43,9 +43,15 @@ def read_ruling(text: Text) -> Ruling:
 
 
 def _read(flat: str, grammar: Grammar) -> Ruling:
-    outcome = _effect(operative_statements(flat, grammar))
-    ruling = Ruling(kind_of(flat, grammar, states_result=outcome != "unknown"), outcome)
+    statements = _firm(operative_statements(flat, grammar))
+    ruling = Ruling(kind_of(flat, grammar, statements), _effect(statements))
     return ruling if ruling.appellate else Ruling(ruling.kind, "unknown")
+
+
+def _firm(statements: list[Statement]) -> list[Statement]:
+    """Weak statements count if they are all there is, or if they say that a granted appeal led to annulment."""
+    granted = any(statement.effect == "granted" and not statement.weak for statement in statements)
+    return [s for s in statements if not s.weak or (granted and s.effect == "annulled")] or statements
 
 
 def _effect(statements: list[Statement]) -> Outcome:
