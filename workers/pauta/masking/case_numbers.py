@@ -1,0 +1,57 @@
+"""The case's own numbers, which lead straight to the unmasked record, as against those of the precedents it cites."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pauta.identifiers import find_case_numbers, normalize_case_number
+from pauta.masking.page import fold, squeeze
+from pauta.masking.patterns import values_after
+from pauta.masking.reading import Finding, Reading
+
+_LABEL = "CASE_NUMBER"
+_HEADING = 500
+_CITATION_REACH = 130
+_DOCKET = r"(?:[A-Z]{1,5}[ ./-]{1,2}){0,3}\d[\dA-Za-z]{0,24}(?:[-./:][\dA-Za-z]{1,12}){0,9}(?:\s(?i:of)\s\d{4}|(?:\s-\s[A-Z]{2})?\s\(\d{4}/[\d-]{5,12}\))?"  # fmt: skip
+
+
+def find_own_numbers(reading: Reading, known: str | None) -> Iterator[Finding]:
+    """In doubt, a number is the case's own: a precedent is told by the citation around it."""
+    numbers = find_case_numbers(reading.text)
+    own = {number.value for number in numbers if not is_cited(reading, number.start, number.end)}
+    if known:
+        own.add(normalize_case_number(known))
+        spelled = reading.page.occurrences([squeeze(fold(known))])
+        yield from (reading.finding(start, end, _LABEL) for start, end, key in spelled if len(key) > 3)
+    for number in numbers:
+        if number.value in own:
+            yield Finding(number.start, number.end, _LABEL, squeeze(fold(number.value)))
+    yield from _labelled(reading)
+
+
+def is_cited(reading: Reading, start: int, end: int) -> bool:
+    """Whether this stands in the citation of another decision. A heading's own dates and rapporteur don't count."""
+    reach = 0 if start < _HEADING and _starts_line(reading, start) else _CITATION_REACH
+    return reading.has_tag("citation", start - reach // 3, end + reach)
+
+
+def _starts_line(reading: Reading, start: int) -> bool:
+    """Whether only a title, like `Apelação Cível nº`, comes before it on its line."""
+    line = reading.text[reading.text.rfind("\n", 0, start) + 1 : start]
+    return not re.search(r"[(,]", line) and not reading.has_tag("citation", start - len(line), start)
+
+
+def _labelled(reading: Reading) -> Iterator[Finding]:
+    in_heading = [cue for cue in reading.tagged("heading_case") if cue.start < _HEADING]
+    for cue in (*reading.tagged("own_case"), *in_heading):
+        for value in values_after(reading, cue.end, _LABEL, _DOCKET):
+            if sum(map(str.isdigit, value.key)) >= 4 and not is_cited(reading, cue.start, value.end):
+                yield value
+                yield from _without_suffix(reading, value)
+
+
+def _without_suffix(reading: Reading, value: Finding) -> Iterator[Finding]:
+    """The first number of `2383900 - MG (2023/0198932-0)`, which the text repeats by itself."""
+    first = reading.lower[value.start : value.end].split()[0]
+    if len(first) < value.end - value.start and len(key := squeeze(first)) >= 6:
+        yield replace(value, end=value.start + len(first), key=key)

@@ -1,0 +1,50 @@
+"""Cases cited by their parties' names, as English-language courts cite them: `Doe v. Roe, 410 U.S. 113`."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pauta.masking.reading import Finding, Reading
+from pauta.masking.runs import Run
+
+_WORD = r"(?:[A-Z][\w'.&/-]{0,30}|\([A-Z][^()]{0,30}\))"
+_SIDE = rf"{_WORD}(?:,?\s(?:(?:of|the|and|for|de|ex\srel\.|others|another|&)\s){{0,3}}{_WORD}){{0,7}}(?:,?\s(?:and\s(?:others|another)|et\sal\.))?"  # fmt: skip
+_LEFT = re.compile(rf"(?<![\w'.])(?:{_WORD}\s(?:(?:of|the|and|for|de|ex\srel\.|&)\s){{0,2}}){{0,5}}{_WORD}(?:,\s(?:Inc|Ltd|LLC|Jr)\.?|\sand\s(?:others|another)|\set\sal\.)?\s\Z")  # fmt: skip
+_RIGHT = re.compile(rf"\.?\s(?:the\s)?{_SIDE}")
+_VERSUS = re.compile(r"(?<=\s)(?:[vV]s?|versus|Versus)\b|\b(?:In\s)?[Rr]e\b|\bEx\s[Pp]arte\b|\bMatter\sof\b")
+_CAPTION = 1500
+
+
+def find_precedents(reading: Reading) -> Iterator[Finding]:
+    """A case name counts as a precedent only when a report's citation follows it, which a caption lacks."""
+    if not reading.lexicon.cites_by_name:
+        return
+    for versus in _VERSUS.finditer(reading.text):
+        right = _RIGHT.match(reading.text, versus.end())
+        end = right and _before_report(reading, *right.span())
+        if not end or reading.text[versus.start() - 1 : versus.end() + 2].count("\n") > 1:
+            continue
+        left = _LEFT.search(reading.text, max(versus.start() - 100, 0), versus.start())
+        start = _first_party(reading, *left.span()) if left and versus[0][0] in "vV" else versus.start()
+        if start > _CAPTION or reading.text[max(start - 1, 0) : start] not in ("\n", ""):
+            yield Finding(start, end, "CASE_LAW", "", masked=False)
+
+
+def is_short_citation(run: Run, cited_names: set[str]) -> bool:
+    """`Doe held that...`, after `Doe v. Roe`: the name of a precedent, with no title or role to make it a person's."""
+    return not run.tags & {"title", "nouns", "own"} and cited_names.issuperset(run.names) and bool(run.names)
+
+
+def names_in(reading: Reading, precedents: Sequence[Finding]) -> set[str]:
+    return {word for found in precedents for word in reading.words_in(found.start, found.end)}
+
+
+def _before_report(reading: Reading, start: int, end: int) -> int | None:
+    """The end of the name. It may have been read too far, since a citation can begin with a capital."""
+    stops = [end, *(start + gap.start() for gap in re.finditer(r",?\s", reading.text[start:end]))][::-1]
+    return next((stop for stop in sorted(stops) if stop > start + 2 and reading.lexicon.report.match(reading.text, stop)), None)  # fmt: skip
+
+
+def _first_party(reading: Reading, start: int, end: int) -> int:
+    """Where the first party's name begins: after any sentence that ends among the capitalized words before `v.`"""
+    ends = list(re.finditer(r"[a-z]{5}\.\s|\b(?:See|In|Cf\.|But)\s", reading.text[start:end]))
+    return start + ends[-1].end() if ends else start

@@ -1,0 +1,118 @@
+"""The words that could be part of a name, each with what the lexicon, the document and the tagger say of it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from pauta.masking.reading import Cue, Reading
+from pauta.records import Entity
+
+SURE = 0.5
+"""The tagger's score from which a span is believed against the word lists."""
+
+_CAPITALIZED = re.compile(r"[A-Z](?:[a-z]+|[A-Z]*(?![a-z]))")  # Words that a PDF glued together come apart.
+_LOWER_CASE = re.compile(r"(?<![A-Za-z])[a-z]{2,}")
+_NAMES_NOBODY = {"nouns", "weak", "before", "after", "own", "title"}
+_MAY_BE_NAMES = {"health", "eponym", "weak_street", "street_end", "address_part", "birth"}
+
+
+class Kind(Enum):
+    NAME = auto()  # A common given name or surname.
+    UNKNOWN = auto()
+    INITIAL = auto()
+    SOFT = auto()  # Probably an ordinary word: the document has it in lower case too, or it ends like one.
+    STOP = auto()  # An ordinary word, or part of a body's name.
+    CUE = auto()  # A role or a title.
+    PARTICLE = auto()
+
+
+@dataclass(slots=True)
+class Word:
+    start: int
+    end: int
+    key: str
+    kind: Kind
+    capitals: bool
+    tag: Entity | None = None
+
+    @property
+    def sure(self) -> bool:
+        return self.tag is not None and self.tag.score >= SURE
+
+
+class Vocabulary:
+    """Tells each word's kind, for one document."""
+
+    def __init__(self, reading: Reading, identifiers: Sequence[tuple[int, int]]) -> None:
+        self._reading, self._lexicon = reading, reading.lexicon
+        text = bytearray(reading.text, "ascii")
+        for start, end in identifiers:  # A street's name is nobody's, and an e-mail address proves no word ordinary.
+            text[start:end] = b"#" * (end - start)
+        self._text = text.decode()
+        self.in_lower_case = set(_LOWER_CASE.findall(self._text))
+        self._kinds: dict[str, Kind] = {}
+
+    def kind(self, key: str) -> Kind:
+        if key not in self._kinds:
+            self._kinds[key] = self._classify(key)
+        return self._kinds[key]
+
+    def words(self, tags: Sequence[Entity]) -> list[Word]:
+        """Capitalized words, and the lower-case ones inside `tags`, in order."""
+        found = {match.start(): self._word(match) for match in _CAPITALIZED.finditer(self._text)}
+        for tag in sorted(tags, key=lambda tag: tag.score):
+            self._apply(tag, found)
+        for cue in self._reading.cues:
+            if self._text[cue.start : cue.end].islower() and cue.start not in found:
+                continue
+            self._mark(cue, [found[start] for start in range(cue.start, cue.end) if start in found])
+        return [found[start] for start in sorted(found)]
+
+    def _word(self, match: re.Match[str]) -> Word:
+        key = match[0].lower()
+        return Word(*match.span(), key, self.kind(key), match[0].isupper())
+
+    def _apply(self, tag: Entity, found: dict[int, Word]) -> None:
+        start, end = self._whole_words(tag)
+        for word in self._lower_case_words(start, end) if tag.score >= SURE else ():
+            found.setdefault(word.start, word)
+        for offset in range(start, end):
+            if offset in found and (found[offset].end > tag.start and offset < tag.end):
+                found[offset].tag = tag
+
+    def _whole_words(self, tag: Entity) -> tuple[int, int]:
+        letters = self._reading.letters
+        end = letters.find(" ", max(tag.end - 1, 0), tag.end + 40)
+        return letters.rfind(" ", max(tag.start - 40, 0), tag.start + 1) + 1 or max(tag.start - 40, 0), max(
+            end, tag.end
+        )
+
+    def _lower_case_words(self, start: int, end: int) -> Iterator[Word]:
+        for word in map(self._word, _LOWER_CASE.finditer(self._text, start, end)):
+            if word.kind not in (Kind.STOP, Kind.PARTICLE):
+                yield word
+
+    def _mark(self, cue: Cue, words: list[Word]) -> None:
+        spelled_out = all(len(word.key) == 1 and word.tag for word in words)  # P.M. Sharma is no prosecutor.
+        for word in words:
+            if spelled_out or (word.kind is Kind.NAME and "title" not in cue.meaning.tags):
+                continue
+            if cue.meaning.tags & _NAMES_NOBODY or cue.meaning.label:
+                word.kind = Kind.CUE
+            elif word.kind is not Kind.PARTICLE:
+                word.kind = Kind.SOFT if cue.meaning.tags & _MAY_BE_NAMES and word.tag else Kind.STOP
+
+    def _classify(self, key: str) -> Kind:
+        lexicon = self._lexicon
+        if len(key) == 1:
+            return Kind.INITIAL
+        if key in lexicon.particles:
+            return Kind.PARTICLE
+        if key in lexicon.surnames or (key in lexicon.given_names and key not in lexicon.ordinary):
+            return Kind.NAME
+        if key in lexicon.ordinary or key in lexicon.public_bodies or key in lexicon.companies:
+            return Kind.STOP
+        if key in self.in_lower_case or key in lexicon.months or key in lexicon.fillers:
+            return Kind.SOFT
+        return Kind.SOFT if len(key) > 6 and key.endswith(lexicon.ordinary_endings) else Kind.UNKNOWN
