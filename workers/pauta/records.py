@@ -95,6 +95,7 @@ class Span:
     label: str
     role: Role | None = None
     replacement: str | None = None
+    doubtful: bool = False
 
     @property
     def masked(self) -> bool:

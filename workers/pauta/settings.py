@@ -21,11 +21,13 @@ class Settings(BaseSettings):
     cache: Path = Field(default_factory=lambda: user_cache_path("pauta"))
 
     database_url: str | None = Field(default=None, repr=False)
+    worker_url: str | None = Field(default=None, repr=False)
     analyst_url: str | None = Field(default=None, repr=False)
     reviewer_url: str | None = Field(default=None, repr=False)
     redis_url: str | None = Field(default=None, repr=False)
     store_url: str | None = Field(default=None, repr=False)
     tika_url: str | None = None
+    flower_password: str | None = Field(default=None, repr=False)
 
     ocr: bool = True
     max_file_mb: PositiveInt = 1024

@@ -1,0 +1,1 @@
+"""Court-style text with invented people, for training the tagger."""

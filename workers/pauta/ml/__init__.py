@@ -1,0 +1,1 @@
+"""The models: a frozen trunk, with a tagger and uBERT reading it in one pass."""
