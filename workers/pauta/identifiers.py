@@ -10,15 +10,15 @@ from stdnum.iso7064 import mod_97_10
 Scheme = Literal["cnj", "rg", "ecli"]
 
 # CNJ Resolution 65/2008: sequence, check digits, year, branch of justice, court, origin. Line ends may fall anywhere.
-_GAP = r"\s{0,3}[-.‐‑–/]?\s{0,3}"
+_GAP = r"\s{0,3}[-.‐‑‒–/]?\s{0,3}"
 _CNJ = re.compile(
     rf"(?<!\d)(\d{{1,7}}){_GAP}(\d\d){_GAP}((?:19|20)\d\d){_GAP}([1-9]){_GAP}(\d\d){_GAP}(\d{{4}})(?!\d)", re.ASCII
 )
 _CNJ_LAYOUT = re.compile(r"\d{7}-\d\d\.\d{4}\.\d\.?\d\d\.\d{4}")
-_DIGIT_RUN = re.compile(r"[0-9][-.‐‑–/\s0-9]{12,}")
+_DIGIT_RUN = re.compile(r"[0-9][-.‐‑‒–/\s0-9]{12,}")
 
 _ROLL = (
-    r"(?P<number>\d{1,3}\.\d{3}|\d{1,7})\s{0,3}(?:[/-]|del(?:l['’]anno)?)\s{0,3}(?P<year>(?:19|20)\d\d|\d\d)(?![/-]?\d)"
+    r"(?P<number>\d{1,3}\.\d{3}|\d{1,7})\s{0,3}(?:[-/‐‑‒–]|del(?:l['’]anno)?)\s{0,3}(?P<year>(?:19|20)\d\d|\d\d)(?![/-]?\d)"
 )
 _ROLL_LABEL = (
     r"(?:\b(?:N\.?\s?)?R\.?\s?G\.?(?:\s?(?:N\.?\s?R|[ANR])\b\.?)?(?![A-Z])|(?i:\b(?:ruolo|registro)\s+generale))"
@@ -49,7 +49,7 @@ def find_case_numbers(text: str) -> list[CaseNumber]:
 
 def normalize_case_number(written: str) -> str:
     """The usual spelling: `0012345-60.2021.4.05.9999`, `1234/2020`, or else capitals with single spaces."""
-    plain = " ".join(written.upper().split())
+    plain = " ".join(re.sub("[‐‑‒–]", "-", written).upper().split())
     if found := find_case_numbers(plain):
         return found[0].value
     if re.fullmatch(r"[0-9]{20}", plain) and (cnj := _CNJ.fullmatch(plain)):

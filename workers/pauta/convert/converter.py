@@ -17,7 +17,6 @@ from pauta.convert.helper import Helper
 from pauta.convert.language import detect_language
 from pauta.convert.layer import readable_pages, sparse_pages
 from pauta.convert.ocr import merge, ocr_models, recognize
-from pauta.convert.stamps import split_stamps
 from pauta.convert.tika import Parsed, parse_embedded
 from pauta.convert.xhtml import flowing_text, pdf_pages
 
@@ -77,7 +76,7 @@ class Converter:
         numbers = draft.pending[:_OCR_PAGES_A_CALL]
         pages, recognized = list(draft.pages), list(draft.recognized)
         for number, image in zip(numbers, self._render(unwrap(data), draft, numbers), strict=True):
-            language = _language_before(pages, number)
+            language = detect_language(pages[number - 2]) if number > 1 else None
             reading = recognize(self._tesseract, image, language, time.monotonic() + self._seconds(0))
             pages[number - 1] = merge(reading.text, pages[number - 1])
             recognized.append((number, reading.confidence))
@@ -162,9 +161,3 @@ class Converter:
 
 def _unmapped(pages: list[str | None]) -> list[int]:
     return [number for number, page in enumerate(pages, 1) if page is None]
-
-
-def _language_before(pages: list[str], number: int) -> str | None:
-    """One OCR model is quicker and more exact than three, once the pages before have shown which."""
-    before = " ".join(split_stamps(page)[0] for page in pages[max(number - 4, 0) : number - 1])
-    return detect_language(before) if len(before) > 300 else None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pauta.convert.characters import words
+from pauta.convert.characters import tidy
 from pauta.convert.draft import Draft
 from pauta.convert.faults import fault
 from pauta.convert.hyphens import rejoin
@@ -33,12 +33,13 @@ class Converted:
 def finish(draft: Draft, language: str | None = None) -> Converted:
     ocr_pages = tuple(number for number, _ in draft.recognized)
     pages, furniture = _split_furniture(draft.pages, ocr_pages)
-    content = PAGE_BREAK.join(pages)
-    if not any(map(str.isalpha, content)) or _is_all_noise(draft, pages):
+    if not _has_usable_text(draft, pages):
         raise fault("needs_ocr" if draft.unread else "no_text")
+    _restore_heading(pages, furniture)
+    content = PAGE_BREAK.join(pages)
     language = language or detect_language(content)
-    text = Text(_lost_notices(content, furniture) + rejoin(content, language), language)
-    poor = any(score < _POOR_CONFIDENCE and len(pages[n - 1]) > _MIN_JUDGED_LENGTH for n, score in draft.recognized)
+    text = Text(rejoin(content, language), language)
+    poor = any(0 < score < _POOR_CONFIDENCE and len(pages[n - 1]) > _MIN_JUDGED_LENGTH for n, score in draft.recognized)
     unread = bool(draft.unread or draft.pending)
     return Converted(text, len(pages), ocr_pages, poor or unread, own_number(pages, furniture), draft.media_type)
 
@@ -58,13 +59,15 @@ def _split_furniture(raw: tuple[str, ...], scanned: tuple[int, ...]) -> tuple[li
     return list(pages), list(map("\n".join, zip(stamps, running, strict=True)))
 
 
-def _is_all_noise(draft: Draft, pages: list[str]) -> bool:
-    noisy = {number for number, confidence in draft.recognized if confidence < _NOISE_CONFIDENCE}
-    return bool(noisy) and not any(words(page) for number, page in enumerate(pages, 1) if number not in noisy)
+def _has_usable_text(draft: Draft, pages: list[str]) -> bool:
+    noise = {number for number, confidence in draft.recognized if 0 < confidence < _NOISE_CONFIDENCE}
+    return any(any(map(str.isalpha, page)) for number, page in enumerate(pages, 1) if number not in noise)
 
 
-def _lost_notices(content: str, furniture: list[str]) -> str:
-    """A secrecy notice may appear only in a footer or a stamp, and masking must still see it."""
-    notice = any_of("secrecy_notices", r"^.*?(?P<notice>{})")
-    found = next(filter(None, map(notice.search, furniture)), None)
-    return f"{found['notice']}\n" if found and found["notice"] not in content[:1000] else ""
+def _restore_heading(pages: list[str], furniture: list[str]) -> None:
+    """Put at the top what belongs there: a heading stamped on last, and a secrecy notice that masking must see."""
+    if stamped := any_of("late_headings").search(pages[0]):
+        pages[0] = tidy(f"{stamped[0]}\n{pages[0][: stamped.start()]}{pages[0][stamped.end() + 1 :]}")
+    notice = next(filter(None, map(any_of("secrecy_notices").search, furniture)), None)
+    if notice and notice[0] not in pages[0]:
+        pages[0] = f"{notice[0]}\n{pages[0]}"

@@ -16,14 +16,15 @@ from pauta.convert.faults import fault
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_OCR_DPI = 300
+_OCR_DPI = 200
 _INK_DPI = 50
 _MAX_PIXELS = 20_000_000
 _INK_CONTRAST = 60
 _MIN_INK_PIXELS = 60
 _MARGIN = 0.06
 _MIN_PICTURE_SHARE = 0.2
-_MIN_OUTLINES = 300
+_MIN_GLYPH_SEGMENTS = 8
+_MIN_OUTLINE_SEGMENTS = 3000
 
 
 def count_pdf_pages(data: bytes) -> int:
@@ -70,11 +71,16 @@ def render_image_pages(data: bytes, numbers: tuple[int, ...]) -> list[bytes]:
 
 def _is_scan(page: pdfium.PdfPage, has_text: bool) -> bool:
     pictures = list(page.get_objects([pdfium_c.FPDF_PAGEOBJ_IMAGE]))
-    outlines = list(page.get_objects([pdfium_c.FPDF_PAGEOBJ_PATH]))
-    covered = sum(map(_area, pictures)) / math.prod(page.get_size())
-    if has_text and covered < _MIN_PICTURE_SHARE and len(outlines) < _MIN_OUTLINES:
-        return False
-    return bool(pictures or outlines) and _has_ink(_render(page, _INK_DPI, hide_text=True))
+    paths = [pdfium_c.FPDFPath_CountSegments(path) for path in page.get_objects([pdfium_c.FPDF_PAGEOBJ_PATH])]
+    pictured = sum(map(_area, pictures)) > _MIN_PICTURE_SHARE * math.prod(page.get_size())
+    outlined = sum(segments for segments in paths if segments > _MIN_GLYPH_SEGMENTS) > _MIN_OUTLINE_SEGMENTS
+    suspect = (pictured or outlined) and not _has_ocr_layer(page) if has_text else bool(pictures or paths)
+    return suspect and _has_ink(_render(page, _INK_DPI, hide_text=True))
+
+
+def _has_ocr_layer(page: pdfium.PdfPage) -> bool:
+    modes = list(map(pdfium_c.FPDFTextObj_GetTextRenderMode, page.get_objects([pdfium_c.FPDF_PAGEOBJ_TEXT])))
+    return 2 * modes.count(pdfium_c.FPDF_TEXTRENDERMODE_INVISIBLE) > len(modes)
 
 
 def _area(picture: pdfium.PdfObject) -> float:

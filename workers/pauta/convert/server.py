@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from http.client import HTTPException
 from urllib.error import HTTPError, URLError
-from urllib.request import Request, urlopen
+from urllib.request import ProxyHandler, Request, build_opener
 
 from pauta.convert.faults import fault
 from pauta.convert.tika import Parsed
@@ -29,6 +29,7 @@ class _UnansweredError(OutageError):
 class TikaServer:
     def __init__(self, url: str) -> None:
         self._url = f"{url.rstrip('/')}/rmeta/xml"
+        self._opener = build_opener(ProxyHandler({}))  # Documents are not for the web proxy's eyes.
         self._strikes: Counter[bytes] = Counter()
 
     def parse(self, data: bytes, max_characters: int, deadline: float) -> Parsed:
@@ -49,7 +50,7 @@ class TikaServer:
 
     def _put(self, data: bytes, max_characters: int, seconds: float) -> Parsed:
         try:
-            with urlopen(self._request(data, max_characters), timeout=max(seconds, 0.1)) as response:
+            with self._opener.open(self._request(data, max_characters), timeout=max(seconds, 0.1)) as response:
                 return _parsed(response.read())
         except HTTPError as error:
             raise _refusal(error.code) from None
