@@ -35,6 +35,10 @@ _SOURCES = (
 )
 
 
+def seconds_allowed(characters: int) -> int:
+    return IDLE_IN_TRANSACTION_SECONDS + characters // _SLOWEST_CHARACTERS_A_SECOND
+
+
 def lock_cases(connection: sa.Connection, document_ids: Collection[int]) -> dict[int, MaskContext]:
     """Lock these documents' cases, and say what each knows."""
     linked = sa.select(documents.c.case_id).where(documents.c.id.in_(document_ids))
@@ -110,5 +114,5 @@ def _withdraw_others(connection: sa.Connection, case_ids: set[int], but: list[in
 
 
 def _allow_time(connection: sa.Connection, characters: int) -> None:
-    seconds = IDLE_IN_TRANSACTION_SECONDS + characters // _SLOWEST_CHARACTERS_A_SECOND
+    seconds = seconds_allowed(characters)
     connection.execute(sa.select(sa.func.set_config("idle_in_transaction_session_timeout", f"{seconds}s", True)))

@@ -17,7 +17,7 @@ RULING_NOTE = "An appellate ruling: this score is never used for its case."
 
 def originals_of(connection: sa.Connection, document_ids: Collection[int]) -> dict[int, sa.Row[Any]]:
     """Where each document's bytes are and how to read them, with the draft that OCR has reached, if any."""
-    columns = documents.c["id", "sha256", "ready_text", "stated_language"]
+    columns = documents.c["id", "sha256", "size", "ready_text", "stated_language"]
     query = sa.select(*columns, drafts.c.payload.label("draft")).outerjoin(drafts)
     return {row.id: row for row in connection.execute(query.where(documents.c.id.in_(document_ids)))}
 

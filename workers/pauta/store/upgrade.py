@@ -1,6 +1,5 @@
 """Bringing a database to the schema of this version, and refusing to work on any other."""
 
-import hashlib
 from functools import cache
 
 import sqlalchemy as sa
@@ -28,14 +27,6 @@ def upgrade(settings: Settings) -> None:
         migrate(connection)
         roles.ensure_roles(connection, settings)
         analytics.apply(connection)
-        connection.execute(sa.text(f"COMMENT ON TABLE alembic_version IS '{_views_digest()}'"))
-
-
-def is_current(settings: Settings) -> bool:
-    """Whether tables and views are already this version's. Far quicker than `upgrade`, and takes no lock."""
-    with database(settings).connect() as connection:
-        applied = connection.scalar(sa.text("SELECT obj_description(to_regclass('alembic_version'), 'pg_class')"))
-        return applied == _views_digest() and stored_revision(connection) == revisions()[-1]
 
 
 def migrate(connection: sa.Connection, revision: str = "head") -> None:
@@ -45,6 +36,13 @@ def migrate(connection: sa.Connection, revision: str = "head") -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(data_folder("migrations")).replace("%", "%%"))
     command.upgrade(config, revision)
+
+
+def checked_database(settings: Settings) -> sa.Engine:
+    engine = database(settings)
+    with engine.connect() as connection:
+        check_schema(connection)
+    return engine
 
 
 def check_schema(connection: sa.Connection) -> None:
@@ -73,8 +71,3 @@ def _refuse_unknown(revision: str | None) -> None:
         raise SchemaError(
             f"The database has schema {revision}, which this version of Pauta doesn't know. Upgrade Pauta."
         )
-
-
-def _views_digest() -> str:
-    files = sorted(data_folder("schemas").glob("*.sql"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -1,0 +1,58 @@
+"""Telling a working process from a dead or hung one."""
+
+import faulthandler
+import os
+import socket
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import psutil
+import sqlalchemy as sa
+
+from pauta.store import leases
+from pauta.store.engine import DatabaseOutage
+from pauta.store.leases import Job
+
+# On top of every time limit: storing waits this long for PostgreSQL to come back.
+STORE_PATIENCE_SECONDS = 60
+
+
+def holder_name() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}"
+
+
+def is_dead(holder: str) -> bool:
+    """True only for a process of this host that is gone. Other hosts' leases are left to expire."""
+    host, _, pid = holder.rpartition(":")
+    try:
+        return host == socket.gethostname() and psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def limit_time(seconds: float) -> None:
+    """End this process unless the work in hand is over, or the limit is set again, in time.
+
+    Celery's limit would have to be set by the sender, who can't know how many of a message's jobs a worker will take.
+    This one is kept by a native thread, so it also ends a call that never lets go of the interpreter.
+    """
+    faulthandler.dump_traceback_later(seconds + STORE_PATIENCE_SECONDS, exit=True, file=2)
+
+
+@contextmanager
+def heartbeat(engine: sa.Engine, jobs: Sequence[Job], lease_seconds: float) -> Iterator[None]:
+    """Renew the jobs' lease while the block runs, and lift its time limit at the end."""
+    over = threading.Event()
+
+    def beat() -> None:
+        while not over.wait(lease_seconds / 5):
+            with suppress(DatabaseOutage), engine.begin() as connection:
+                leases.renew(connection, jobs, lease_seconds)
+
+    threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()
+        faulthandler.cancel_dump_traceback_later()

@@ -1,0 +1,48 @@
+"""What all steps share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import ClassVar, TypeVar
+
+import sqlalchemy as sa
+
+from pauta.jobs.liveness import STORE_PATIENCE_SECONDS
+from pauta.settings import Settings
+from pauta.store import leases
+from pauta.store.engine import database, transact
+from pauta.store.leases import Job
+
+T = TypeVar("T")
+
+
+class Step(ABC):
+    # Whether each job is long enough to be claimed alone.
+    one_at_a_time: ClassVar[bool] = False
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.engine = database(settings)
+
+    def prepare(self) -> None:  # noqa: B027 (most steps have nothing to load)
+        """Get ready, before anything is claimed: a failure here is no document's fault."""
+
+    @abstractmethod
+    def run(self, jobs: Sequence[Job]) -> Sequence[Job]:
+        """Work through the jobs in order and store the results. Returns those that show this worker's pace."""
+
+    def transact(self, work: Callable[[sa.Connection], T]) -> T:
+        return transact(self.engine, work, STORE_PATIENCE_SECONDS)
+
+    def commit(self, results: Mapping[Job, T], store: Callable[[sa.Connection, dict[Job, T]], object]) -> None:
+        """Store results and move their jobs on in one transaction, leaving out any job that is no longer ours."""
+
+        def fenced(connection: sa.Connection) -> None:
+            if held := leases.hold(connection, list(results)):
+                store(connection, {job: results[job] for job in held})
+
+        if results:
+            self.transact(fenced)
+
+
+def document_ids(jobs: Sequence[Job]) -> list[int]:
+    return [job.document_id for job in jobs]
