@@ -1,18 +1,24 @@
 """What a document is, beyond its masks: secret, about health or a child, or in need of a reviewer."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from pauta.masking.case_numbers import is_cited
-from pauta.masking.page import Page, squeeze
+from pauta.masking.offsets import apply_spans
+from pauta.masking.page import Page
 from pauta.masking.people import People
+from pauta.masking.policy import OFFICIALS
 from pauta.masking.reading import Cue, Finding, Reading
-from pauta.records import PERSON
+from pauta.masking.runs import Run
+from pauta.masking.surroundings import in_capital_prose, is_body, is_eponym, is_statute
+from pauta.records import PERSON, Span
 
 _ADULT = 18
 _YEAR = re.compile(r"(?:19|20)\d\d(?!\d)")
+_DISEASE_CODE = re.compile(r"cid(?<![a-z]cid)\W{0,2}(?:1[01]\W{1,3})?[a-z] ?\d\d")
 _ANSWERED_NO = re.compile(r"\s?[?:]\s?(?:nao|no|n)\b")
-_PSEUDONYM = re.compile(r"\[[A-Z_]+\d*\]|OMISSIS")
+_KEPT_ON_PURPOSE = (PERSON, "LEGISLATION")
 
 
 def is_secret(reading: Reading) -> bool:
@@ -20,50 +26,41 @@ def is_secret(reading: Reading) -> bool:
 
 
 def has_health_data(reading: Reading) -> bool:
-    return bool(reading.tagged("health"))
+    return bool(reading.tagged("health") or _DISEASE_CODE.search(reading.lower))
 
 
-def concerns_minor(reading: Reading, people: People, findings: Sequence[Finding]) -> bool:
+def concerns_minor(reading: Reading, people: People, identifiers: Sequence[Finding]) -> bool:
     """Whether a child is named, or is given an age or a birth date, or the case is about one."""
     if any(run.minor for person in people.masked for run in person.mentions):
         return True
-    ages = reading.lexicon.minor_age.finditer(reading.lower)
-    if any(not is_cited(reading, *place) for place in (*(age.span() for age in ages), *_spans(reading, "minor_case"))):
+    ages = [age.span() for age in reading.lexicon.minor_age.finditer(reading.lower)]
+    if any(not is_cited(reading, start, end) for start, end, *_ in (*ages, *reading.tagged("minor_case"))):
         return True
-    born = [int(year) for found in findings if found.label == "BIRTH_DATE" for year in _years(reading, found)]
-    return bool(born) and _latest_other_year(reading, born) - max(born) < _ADULT
-
-
-def has_doubtful_name(people: People) -> bool:
-    """Whether something that may be a name was left in the text."""
-    return bool(people.mentions.doubtful)
-
-
-def has_residue(reading: Reading, findings: Sequence[Finding], masked_text: str) -> bool:
-    """Reads the output afresh for every masked value. Kept names are blanked first: they are there on purpose."""
-    values = {squeeze(reading.lower[found.start : found.end]) for found in findings if _must_not_recur(reading, found)}
-    return any(Page(_PSEUDONYM.sub("###", masked_text)).occurrences(values))
-
-
-def _must_not_recur(reading: Reading, found: Finding) -> bool:
-    if not found.masked:
-        return False
-    return (
-        len(reading.words_in(found.start, found.end)) > 1 and " " in found.key
-        if found.label == PERSON
-        else recurs(found)
+    births = [found for found in identifiers if found.label == "BIRTH_DATE"]
+    born = max(
+        (int(year) for found in births for year in _YEAR.findall(reading.text, found.start, found.end)), default=0
     )
+    return bool(born) and _year_of_decision(reading, born) - born < _ADULT
 
 
-def recurs(found: Finding) -> bool:
-    """Whether a value is particular enough to be the same thing wherever it stands. A town or a year is not."""
-    if found.label in ("BIRTH_PLACE", "LOCATION", "ORGANIZATION", "DATE", "LAND_REGISTRY"):
+def doubtful_names(reading: Reading, people: People) -> Iterator[Finding]:
+    """What was left in the text though the tagger or a cue took it for a person, with nothing firm against that."""
+    for run in people.mentions.others:
+        if _was_suspected(reading, run) and not any(is_(reading, run) for is_ in (is_body, is_eponym, is_statute)):
+            yield replace(reading.finding(run.start, run.end, PERSON), role="other", masked=False, doubtful=True)
+
+
+def residue(content: str, spans: Sequence[Span], values: Iterable[str]) -> set[str]:
+    """The masked values that a fresh reading finds in the output, outside the names and laws kept on purpose."""
+    blanked = [replace(span, replacement="###") for span in spans if span.masked or span.label in _KEPT_ON_PURPOSE]
+    page = Page(apply_spans(content, blanked))
+    return {value for start, end, value in page.occurrences(values) if "###" not in page.text[start:end]}
+
+
+def _was_suspected(reading: Reading, run: Run) -> bool:
+    if not run.solid or in_capital_prose(reading, run):
         return False
-    return len(found.key) >= 6 and (found.label != "ADDRESS" or not found.key.isalpha())
-
-
-def _spans(reading: Reading, tag: str) -> Iterator[tuple[int, int]]:
-    return ((cue.start, cue.end) for cue in reading.tagged(tag))
+    return run.is_sure or (run.introduced and run.role not in OFFICIALS and run.tag is not None)
 
 
 def _is_denied(reading: Reading, cue: Cue) -> bool:
@@ -76,10 +73,6 @@ def _is_of_precedent(reading: Reading, cue: Cue) -> bool:
     return reading.text.startswith(",", cue.end) and reading.has_tag("citation", cue.end, cue.end + 12)
 
 
-def _years(reading: Reading, found: Finding) -> list[str]:
-    return _YEAR.findall(reading.text, found.start, found.end)
-
-
-def _latest_other_year(reading: Reading, born: list[int]) -> int:
-    """The decision's own year, near enough. With no later year in the text, nobody's age is known."""
-    return max((year for year in map(int, _YEAR.findall(reading.text)) if max(born) < year < 2060), default=9999)
+def _year_of_decision(reading: Reading, born: int) -> int:
+    """The latest year in the text. With none after the birth, nobody's age is known."""
+    return max((year for year in map(int, _YEAR.findall(reading.text)) if born < year < 2060), default=9999)

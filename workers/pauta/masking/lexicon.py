@@ -38,6 +38,8 @@ class Lexicon:
         self.months, self.number_words = self._phrase_words("months"), self._phrase_words("number_words")
         self.public_bodies, self.companies = self._words("public_bodies"), self._words("companies")
         self.ordinary, self.ordinary_endings = self._words("ordinary"), tuple(self._words("ordinary_endings"))
+        self.shortened = self._words("shortened")
+        self.surname_link = next((file["surname_link"] for file in self._files if "surname_link" in file), None)
         self.surnames = self._words("surnames")
         self.given_names = frozenset(
             name for file in knowledge("masking-words").values() for name in fold(file["given_names"]).split()
@@ -51,6 +53,12 @@ class Lexicon:
         for phrase, meaning in self.meanings.items():
             self.automaton.add_word(f" {phrase} ", (len(phrase), meaning))
         self.automaton.make_automaton()
+
+    def is_title(self, word: str) -> bool:
+        return word in self.meanings and "title" in self.meanings[word].tags
+
+    def names_body(self, word: str) -> bool:
+        return word in self.public_bodies or word in self.companies
 
     def tagged(self, tag: str) -> list[str]:
         """The phrases with this tag, longest first."""

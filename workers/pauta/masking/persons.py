@@ -76,7 +76,7 @@ def _role(reading: Reading, runs: list[Run]) -> Role | None:
         if role in cued:
             return role
     offices = [role for role, _ in cued.most_common() if role != "other"]
-    if offices and not any(run.role == "other" and run.tags & {"nouns", "before"} for run in runs):
+    if offices and not any(run.role == "other" and run.introduced for run in runs):
         return offices[0]
     return "other" if cued else _office_by_tagger(reading, runs)
 
@@ -139,4 +139,4 @@ def _is_someone_else(reading: Reading, form: Person, official: Person) -> bool:
         return True
     if form.role is None and _guess(form.mentions) != "other":
         return True
-    return form.role is None and official.role == "judge" and any("title" in run.tags for run in form.mentions)
+    return form.role is None and official.role == "judge" and any(run.titled for run in form.mentions)

@@ -8,7 +8,7 @@ from pauta.masking.lexicon import Lexicon
 from pauta.masking.reading import Cue, Finding, Reading
 
 _HOUSE = r"(?:(?i:n(?:o|r|umero)?\.?o?\.?\s?)?\d{1,5}(?:\.\d{3})?(?:\s?[/-]\s?[A-Za-z\d]\b|[A-Z])?(?![\w/]|[.-]\d)|(?i:s/?n[oc]?)\b)"
-_HOUSE_FIRST = re.compile(r"\b\d{1,6}[A-Za-z]?,?\s(?:(?:[A-Z][\w']{0,20}\.?|\d{1,3}(?:st|nd|rd|th))\s){1,4}\Z")
+_HOUSE_FIRST = re.compile(r"(?<![\w/.-])\d{1,6}[A-Za-z]?,? (?:(?:[A-Z][\w']{0,20}\.?|\d{1,3}(?:st|nd|rd|th))\s){1,4}\Z")
 _TOWN_AND_ZIP = re.compile(r"\.?(?:,?\s[A-Z][A-Za-z.]{0,20}){1,5},?\s\d{5}(?:-\d{4})?\b")
 _LINKS = r"(?i:[\s,:(]|(?:em|n[oa]|aos?|dia|a|ad|il|in|nel|l'|on|at|the|(?:cidade|municipio|comune|city)\s(?:de|di|of))(?![a-z])){0,9}"  # fmt: skip
 

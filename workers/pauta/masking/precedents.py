@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from pauta.masking.persons import Person, identify
 from pauta.masking.reading import Finding, Reading
 from pauta.masking.runs import Run
 
@@ -29,13 +30,28 @@ def find_precedents(reading: Reading) -> Iterator[Finding]:
             yield Finding(start, end, "CASE_LAW", "", masked=False)
 
 
-def is_short_citation(run: Run, cited_names: set[str]) -> bool:
-    """`Doe held that...`, after `Doe v. Roe`: the name of a precedent, with no title or role to make it a person's."""
-    return not run.tags & {"title", "nouns", "own"} and cited_names.issuperset(run.names) and bool(run.names)
+def without_cited(reading: Reading, mentions: list[Run], precedents: Sequence[Finding], parties: set[str]) -> list[Run]:
+    """A precedent's name stays, unless someone in this case bears it: it may be this case's earlier appeal."""
+    if not precedents:
+        return mentions
+    inside = {offset for found in precedents for offset in range(found.start, found.end)}
+    cited_names = {word for found in precedents for word in reading.words_in(found.start, found.end)}
+    cited = {run for run in mentions if run.end - 1 in inside or _is_short_citation(run, cited_names)}
+    persons = identify(reading, [run for run in mentions if run not in cited])
+    private = {
+        name for person in persons if not person.is_official for name in _telling_names(reading, person)
+    } | parties
+    return [run for run in mentions if run not in cited or not private.isdisjoint(run.names)]
 
 
-def names_in(reading: Reading, precedents: Sequence[Finding]) -> set[str]:
-    return {word for found in precedents for word in reading.words_in(found.start, found.end)}
+def _is_short_citation(run: Run, cited_names: set[str]) -> bool:
+    """`Doe held that...`, after `Doe v. Roe`: a precedent's name, with no title or role to make it a person's."""
+    is_bare = not (run.titled or run.described or run.role)
+    return is_bare and bool(run.names) and cited_names.issuperset(run.names)
+
+
+def _telling_names(reading: Reading, person: Person) -> set[str]:
+    return set(person.names) - reading.lexicon.given_names or set(person.names)
 
 
 def _before_report(reading: Reading, start: int, end: int) -> int | None:

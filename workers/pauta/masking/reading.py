@@ -11,6 +11,10 @@ from pauta.masking.lexicon import Meaning, lexicon_for
 from pauta.masking.page import Page, letters_only, squeeze
 from pauta.records import PERSON, Entity, Role, Text
 
+_FULL_LINE = 40
+_LINE_END = re.compile(r"[.)\]]{0,2}(?:\n|\Z)")
+_INITIAL = re.compile(r"(?<![A-Za-z], )[A-Z]\.? ?[A-Z]|(?<=\b[A-Z]\.)[A-Z]|(?<=\b[A-Z]\. )[A-Z]")
+
 
 class Cue(NamedTuple):
     """A phrase of the lexicon, where it stands in the text."""
@@ -30,6 +34,7 @@ class Finding:
     key: str
     role: Role | None = None
     masked: bool = True
+    doubtful: bool = False
 
 
 class Reading:
@@ -65,11 +70,25 @@ class Reading:
         index = bisect_right(self._thing_starts, offset) - 1
         return self.things[index] if index >= 0 and offset < self.things[index].end else None
 
+    def is_public(self, thing: Entity) -> bool:
+        return not self.lexicon.public_bodies.isdisjoint(self.words_in(thing.start, thing.end))
+
+    def starts_line(self, offset: int, *, allowing: int) -> bool:
+        """Whether at most `allowing` characters, such as an article, come before this on its line."""
+        return offset <= allowing or "\n" in self.text[offset - allowing - 1 : offset]
+
+    def ends_line(self, offset: int) -> bool:
+        return bool(_LINE_END.match(self.text, offset))
+
+    def wraps(self, offset: int) -> bool:
+        """Whether the line is full here, so that a line break now is the typesetter's and not the writer's."""
+        return offset > _FULL_LINE and "\n" not in self.text[offset - _FULL_LINE : offset]
+
     def words_in(self, start: int, end: int) -> list[str]:
         return self.letters[max(start, 0) : end].split()
 
-    def finding(self, start: int, end: int, label: str) -> Finding:
-        return Finding(start, end, label, squeeze(self.lower[start:end]))
+    def finding(self, start: int, end: int, label: str, *, masked: bool = True) -> Finding:
+        return Finding(start, end, label, squeeze(self.lower[start:end]), masked=masked)
 
     def _carry(self, entity: Entity) -> Entity:
         start, end = (min(self.page.from_original(offset), len(self.text)) for offset in (entity.start, entity.end))
@@ -83,9 +102,6 @@ class Reading:
             if cue.start >= position and not _is_initial(self.text, cue):
                 position = cue.end
                 yield cue
-
-
-_INITIAL = re.compile(r"(?<![A-Za-z], )[A-Z]\.? ?[A-Z]|(?<=\b[A-Z]\.)[A-Z]|(?<=\b[A-Z]\. )[A-Z]")
 
 
 def _is_initial(text: str, cue: Cue) -> bool:

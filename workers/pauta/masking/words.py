@@ -1,11 +1,13 @@
 """The words that could be part of a name, each with what the lexicon, the document and the tagger say of it."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from pauta.masking.reading import Cue, Reading
+from pauta.masking.policy import OFFICIALS
+from pauta.masking.reading import Cue, Finding, Reading
 from pauta.records import Entity
 
 SURE = 0.5
@@ -13,8 +15,9 @@ SURE = 0.5
 
 _CAPITALIZED = re.compile(r"[A-Z](?:[a-z]+|[A-Z]*(?![a-z]))")  # Words that a PDF glued together come apart.
 _LOWER_CASE = re.compile(r"(?<![A-Za-z])[a-z]{2,}")
+_FIELD = re.compile(r"[().\w/]{0,12} ?:-?\s?([^\n,(;:]{1,70})")
 _NAMES_NOBODY = {"nouns", "weak", "before", "after", "own", "title"}
-_MAY_BE_NAMES = {"health", "eponym", "weak_street", "street_end", "address_part", "birth"}
+_MAY_BE_NAMES = {"weak_street", "street_end", "address_part"}
 
 
 class Kind(Enum):
@@ -44,11 +47,11 @@ class Word:
 class Vocabulary:
     """Tells each word's kind, for one document."""
 
-    def __init__(self, reading: Reading, identifiers: Sequence[tuple[int, int]]) -> None:
+    def __init__(self, reading: Reading, identifiers: Sequence[Finding]) -> None:
         self._reading, self._lexicon = reading, reading.lexicon
         text = bytearray(reading.text, "ascii")
-        for start, end in identifiers:  # A street's name is nobody's, and an e-mail address proves no word ordinary.
-            text[start:end] = b"#" * (end - start)
+        for found in identifiers:  # A street's name is nobody's, and an e-mail address proves no word ordinary.
+            text[found.start : found.end] = b"#" * (found.end - found.start)
         self._text = text.decode()
         self.in_lower_case = set(_LOWER_CASE.findall(self._text))
         self._kinds: dict[str, Kind] = {}
@@ -63,11 +66,27 @@ class Vocabulary:
         found = {match.start(): self._word(match) for match in _CAPITALIZED.finditer(self._text)}
         for tag in sorted(tags, key=lambda tag: tag.score):
             self._apply(tag, found)
+        words = [found[start] for start in sorted(found)]
+        starts = [word.start for word in words]
+
+        def within(start: int, end: int) -> list[Word]:
+            return words[bisect_left(starts, start) : bisect_left(starts, end)]
+
         for cue in self._reading.cues:
-            if self._text[cue.start : cue.end].islower() and cue.start not in found:
-                continue
-            self._mark(cue, [found[start] for start in range(cue.start, cue.end) if start in found])
-        return [found[start] for start in sorted(found)]
+            if cue.start in found or not self._text[cue.start : cue.end].islower():
+                self._mark(cue, within(cue.start, cue.end))
+        for cue in self._reading.tagged("nouns"):
+            if cue.meaning.before not in OFFICIALS and (field := _FIELD.match(self._text, cue.end)):
+                self._open_field(within(*field.span(1)))
+        return words
+
+    def _open_field(self, words: list[Word]) -> None:
+        """What follows `Réu:` is all a name, ordinary words and all, unless it names a body."""
+        lexicon = self._lexicon
+        if any(word.kind is Kind.NAME for word in words) and not any(lexicon.names_body(word.key) for word in words):
+            for word in words:
+                if word.kind is Kind.STOP and word.key not in lexicon.fillers and len(word.key) > 2:
+                    word.kind = Kind.SOFT
 
     def _word(self, match: re.Match[str]) -> Word:
         key = match[0].lower()
@@ -98,10 +117,10 @@ class Vocabulary:
         for word in words:
             if spelled_out or (word.kind is Kind.NAME and "title" not in cue.meaning.tags):
                 continue
-            if cue.meaning.tags & _NAMES_NOBODY or cue.meaning.label:
+            if cue.meaning.tags & _NAMES_NOBODY or (cue.meaning.label and not word.sure):
                 word.kind = Kind.CUE
             elif word.kind is not Kind.PARTICLE:
-                word.kind = Kind.SOFT if cue.meaning.tags & _MAY_BE_NAMES and word.tag else Kind.STOP
+                word.kind = Kind.SOFT if cue.meaning.tags & _MAY_BE_NAMES else Kind.STOP
 
     def _classify(self, key: str) -> Kind:
         lexicon = self._lexicon
@@ -111,8 +130,8 @@ class Vocabulary:
             return Kind.PARTICLE
         if key in lexicon.surnames or (key in lexicon.given_names and key not in lexicon.ordinary):
             return Kind.NAME
-        if key in lexicon.ordinary or key in lexicon.public_bodies or key in lexicon.companies:
+        if any(key in words for words in (lexicon.ordinary, lexicon.public_bodies, lexicon.companies, lexicon.fillers)):
             return Kind.STOP
-        if key in self.in_lower_case or key in lexicon.months or key in lexicon.fillers:
+        if key in self.in_lower_case or key in lexicon.months:
             return Kind.SOFT
         return Kind.SOFT if len(key) > 6 and key.endswith(lexicon.ordinary_endings) else Kind.UNKNOWN

@@ -1,0 +1,51 @@
+"""What a court's allow and deny lists and a reviewer's corrections change in what the rules found."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from pauta.masking.page import fold, squeeze
+from pauta.masking.policy import Policy
+from pauta.masking.reading import Finding, Reading
+from pauta.records import PERSON, Correction
+
+DENIED = "REDACTED"
+NOT_AN_ENTITY = "NONE"
+"""The label of a correction that lifts a mask from something that is no name or identifier at all."""
+
+
+class Overrides:
+    """The last word on a value wins: the deny list over the allow list, and each correction over all before it."""
+
+    def __init__(self, policy: Policy, corrections: Sequence[Correction]) -> None:
+        allowed = (Correction(value, masked=False) for value in policy.allow)
+        denied = (Correction(value, masked=True, label=DENIED) for value in policy.deny)
+        ranked = [(key, fix) for fix in (*allowed, *denied, *corrections) if (key := squeeze(fold(fix.value)))]
+        self._latest = dict(ranked)
+        self._rank = {key: rank for rank, (key, _) in enumerate(ranked)}
+
+    def people(self) -> list[Correction]:
+        """The people whom a reviewer has added."""
+        return [fix for fix in self._latest.values() if fix.masked and fix.label == PERSON]
+
+    def about(self, spellings: Iterable[str]) -> Correction | None:
+        """The last word on someone, under any of their squeezed spellings."""
+        key = max((key for key in spellings if key in self._rank), key=self._rank.__getitem__, default=None)
+        return self._latest[key] if key else None
+
+    def apply(self, reading: Reading, findings: Iterable[Finding]) -> Iterator[Finding]:
+        """Keeps what lies wholly inside a lifted value, and masks each added value wherever it stands."""
+        places = [(start, end, key, self._latest[key]) for start, end, key in reading.page.occurrences(self._latest)]
+        lifted = {offset: (end, fix) for start, end, _, fix in places if not fix.masked for offset in range(start, end)}
+        for found in findings:
+            end, fix = lifted.get(found.start, (0, None))
+            if fix is None or reading.text[end : found.end].strip("."):
+                yield found
+            elif fix.label != NOT_AN_ENTITY:
+                yield replace(found, masked=False, doubtful=False)
+        for start, end, key, fix in places:
+            if fix.masked and start not in lifted:
+                yield Finding(start, end, fix.label, key, (fix.role or "other") if fix.label == PERSON else None)
+
+    def lifts_part(self, value: str) -> bool:
+        """Whether a squeezed value stays in the text on purpose, inside a lifted one."""
+        return any(value in key for key, fix in self._latest.items() if not fix.masked)
