@@ -1,15 +1,17 @@
 """Reading labelled decisions from a file, or from a folder with a file for each split."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pauta.convert import detect_language
 from pauta.errors import InputError
 from pauta.evaluation.labels import read_label
-from pauta.evaluation.splits import HELD_OUT_SHARE, Example, Method, Splits, hold_out, split, usable_method
-from pauta.files import DateReader, Row, fold, read_rows
+from pauta.evaluation.splits import HELD_OUT_SHARE, Example, Method, Splits, case_key, hold_out, split, usable_method
+from pauta.files import DateReader, Row, read_rows
 from pauta.records import Text
 
 T = TypeVar("T")
@@ -84,32 +86,31 @@ def read_cell(row: Row, field: str, read: Callable[[Any], T]) -> T:
 
 def _read_fields(file: Path, columns: Columns) -> list[Row]:
     chosen = {field: [name] for field in _USUAL_HEADINGS if (name := getattr(columns, field, None))}
-    return read_fields(file, {**_USUAL_HEADINGS, **chosen}, required={"text", "label", *chosen})
-
-
-def read_fields(file: Path, headings: dict[str, Sequence[str]], required: set[str]) -> list[Row]:
-    """Each row with just these fields, each taken from the first of its headings that the row has."""
-    rows, missing = [], set(required)
-    for row in read_rows(file, [name for names in headings.values() for name in names]):
-        found = {field: next((name for name in names if name in row), "") for field, names in headings.items()}
-        missing -= {field for field, name in found.items() if name}
-        rows.append(Row(((field, row.get(name)) for field, name in found.items()), row.where))
-    if rows and missing:
-        field = max(missing)
-        raise InputError(f"{file} has no column '{headings[field][0]}'. Name the right one with --{field}-column.")
+    headings = {**_USUAL_HEADINGS, **chosen}
+    rows, found = read_fields(file, headings)
+    for field in ("text", "label", *chosen):
+        if rows and field not in found:
+            raise InputError(f"{file} has no column '{headings[field][0]}'. Name the right one with --{field}-column.")
     return rows
+
+
+def read_fields(file: Path, headings: Mapping[str, Sequence[str]]) -> tuple[list[Row], set[str]]:
+    """Each row with just these fields, each from the first of its headings that it has; and the fields found."""
+    found: set[str] = set()
+
+    @lru_cache(64)
+    def sources(keys: tuple[str, ...]) -> list[str]:
+        chosen = {field: next((name for name in names if name in keys), "") for field, names in headings.items()}
+        found.update(field for field, name in chosen.items() if name)
+        return list(chosen.values())
+
+    rows = read_rows(file, [name for names in headings.values() for name in names])
+    return [Row(zip(headings, map(row.get, sources(tuple(row))), strict=True), row.where) for row in rows], found
 
 
 def _example(row: Row, dates: DateReader) -> Example | None:
     label, content = read_cell(row, "label", read_label), str(row["text"] or "")
     if label is None or not content.strip():
         return None
-    language = str(row["language"])[:2].lower() if row["language"] else _detect(content)
-    case = re.sub(r"\W", "", fold(str(row["case"] or "")))
-    return Example(Text(content, language), label, case or None, read_cell(row, "date", dates.read))
-
-
-def _detect(content: str) -> str | None:
-    from pauta.convert import detect_language
-
-    return detect_language(content)
+    language = str(row["language"])[:2].lower() if row["language"] else detect_language(content)
+    return Example(Text(content, language), label, case_key(row["case"]), read_cell(row, "date", dates.read))

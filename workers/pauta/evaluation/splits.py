@@ -2,6 +2,7 @@
 
 import datetime
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -40,6 +41,11 @@ class Splits:
             if len({example.label for example in part}) < 2:
                 advice = "Add more cases, or use --split random." if self.method == "time" else "Add more cases."
                 raise InputError(f"The {name} split ({len(part)} cases) needs both affirmed and reversed. {advice}")
+
+
+def case_key(number: object) -> str | None:
+    """The same however a case number is punctuated."""
+    return re.sub(r"\W", "", str(number or "").lower()) or None
 
 
 def split(examples: Sequence[Example], method: Method = "time", seed: int = 0, left_out: int = 0) -> Splits:

@@ -2,6 +2,6 @@
 
 from pauta.rulings.giveaways import remove_outcome_sentences
 from pauta.rulings.kinds import Kind
-from pauta.rulings.outcomes import Ruling, read_ruling
+from pauta.rulings.outcomes import Ruling, follows_appeal, read_ruling
 
-__all__ = ["Kind", "Ruling", "read_ruling", "remove_outcome_sentences"]
+__all__ = ["Kind", "Ruling", "follows_appeal", "read_ruling", "remove_outcome_sentences"]

@@ -33,6 +33,7 @@ class Grammar:
     no_result: Pattern
     first_instance: tuple[Pattern, ...]
     appellate: tuple[Pattern, ...]
+    remanded: Pattern
     narrative: Pattern
     follow_up: Pattern
     appeal: Pattern
@@ -45,8 +46,20 @@ def flatten(text: str) -> str:
 
 
 def grammars(language: str | None) -> list[Grammar]:
-    """The language's grammar; all of them if it isn't known; none if it has no rules."""
-    return [_compile(code) for code in knowledge("rulings") if language in (code, None)]
+    """The language's grammar; all of them for any other, since a few words are easily taken for another language."""
+    return [_compile(code) for code in _codes(language)]
+
+
+@cache
+def abbreviations(language: str | None) -> frozenset[str]:
+    """Apart from the grammar, so that splitting sentences compiles no patterns."""
+    return frozenset(
+        flatten(" ".join(knowledge("rulings")[code]["abbreviations"] for code in _codes(language))).split()
+    )
+
+
+def _codes(language: str | None) -> list[str]:
+    return [language] if language in knowledge("rulings") else list(knowledge("rulings"))
 
 
 def _unaccented(text: str) -> str:
@@ -62,7 +75,7 @@ def _compile(language: str) -> Grammar:
         return re.compile(f"{prefix}(?:{_expand(source, rules['terms'])})" if source else "(?!)")
 
     return Grammar(
-        abbreviations=frozenset(flatten(rules["abbreviations"]).split()),
+        abbreviations=abbreviations(language),
         statements=pattern([f"(?P<{effect}>{'|'.join(forms)})" for effect, forms in rules["statements"].items()]),
         partly=pattern("<partly>"),
         giveaways=pattern(rules["giveaways"]),
@@ -73,7 +86,7 @@ def _compile(language: str) -> Grammar:
         first_instance=tuple(map(pattern, kinds["first_instance"])),
         appellate=tuple(map(pattern, kinds["appellate"])),
         **{name: pattern(layout.get(name)) for name in ("panel", "conclusion", "end", "dissent", "no_result")},
-        **{name: pattern(kinds.get(name)) for name in ("narrative", "follow_up", "appeal", "filing")},
+        **{name: pattern(kinds.get(name)) for name in ("narrative", "remanded", "follow_up", "appeal", "filing")},
     )
 
 

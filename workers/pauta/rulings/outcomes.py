@@ -42,6 +42,12 @@ def read_ruling(text: Text) -> Ruling:
     return min(readings, key=lambda ruling: (ruling.outcome == "unknown", ruling == unread), default=unread)
 
 
+def follows_appeal(text: Text) -> bool:
+    """Whether a first-instance decision says that its case has come back from an appellate court."""
+    flat = flatten(text.content)
+    return any(grammar.remanded.search(flat) for grammar in grammars(text.language))
+
+
 def _read(flat: str, grammar: Grammar) -> Ruling:
     statements = _firm(operative_statements(flat, grammar))
     ruling = Ruling(kind_of(flat, grammar, statements), _effect(statements))

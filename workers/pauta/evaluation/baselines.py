@@ -1,0 +1,54 @@
+"""What a model has to beat."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit, logit
+
+from pauta.evaluation.metrics import best_threshold
+from pauta.evaluation.scores import Scorer, Scores
+from pauta.evaluation.splits import Example
+from pauta.pipeline.analyse import runtime_for
+from pauta.records import Text
+from pauta.settings import Settings
+
+
+def majority(past: Sequence[Example]) -> Scorer:
+    """Gives every case the share of past cases that were reversed."""
+    return lambda texts: Scores.cut(np.full(len(texts), _base_rate(past)), 0.5)
+
+
+def tfidf(train: Sequence[Example]) -> Scorer:
+    """Words and word pairs with class-balanced logistic regression, untuned. Hashing keeps memory flat."""
+    from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+    from sklearn.linear_model import LogisticRegression
+
+    hashing = HashingVectorizer(ngram_range=(1, 2), n_features=2**22, alternate_sign=False, norm=None)
+    counts = hashing.transform(example.text.content for example in train)
+    documents = np.bincount(counts.indices, minlength=counts.shape[1])
+    common = np.flatnonzero(documents >= min(2, documents.max()))
+    weighting, model = TfidfTransformer(sublinear_tf=True), LogisticRegression(class_weight="balanced", max_iter=1000)
+    model.fit(weighting.fit_transform(counts[:, common]), [example.label for example in train])
+    rate = _base_rate(train)
+
+    def score(texts: Sequence[Text]) -> Scores:
+        features = weighting.transform(hashing.transform(text.content for text in texts)[:, common])
+        # Balanced training takes the odds of reversal to be even. Putting the real odds back moves no decision.
+        return Scores.cut(expit(model.decision_function(features) + logit(rate)), rate)
+
+    return score
+
+
+def long_context(name: str, train: Sequence[Example], dev: Sequence[Example], settings: Settings) -> Scorer:
+    """A hub model such as Big Bird, fine-tuned whole, with its threshold chosen on dev."""
+    from pauta.ml.hub_classifier import HubClassifier
+
+    model = HubClassifier(name, runtime_for(settings))
+    model.learn([(example.text.content, example.label) for example in train])
+    on_dev = model.probabilities([example.text.content for example in dev])
+    threshold = best_threshold([example.label for example in dev], on_dev)
+    return lambda texts: Scores.cut(model.probabilities([text.content for text in texts]), threshold)
+
+
+def _base_rate(examples: Sequence[Example]) -> float:
+    return sum(example.label for example in examples) / len(examples)

@@ -1,0 +1,37 @@
+"""The first-instance decisions of the cases whose appeal has been decided."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import sqlalchemy as sa
+
+from pauta.store.tables.cases import cases
+from pauta.store.tables.ledger import documents
+from pauta.store.tables.results import texts
+
+_ROWS_A_FETCH = 200
+
+
+def decided_decisions(connection: sa.Connection, on_merits: Collection[str]) -> Iterator[sa.Row[Any]]:
+    """A case's rows come together, the longest first. `outcomes` holds the metadata's outcome, else the rulings'."""
+    read = (
+        sa.select(documents.c.case_id, sa.func.array_agg(sa.distinct(documents.c.outcome)).label("outcomes"))
+        .where(documents.c.outcome.in_(on_merits))
+        .group_by(documents.c.case_id)
+        .subquery()
+    )
+    stated = sa.func.string_to_array(cases.c.outcome, ",")
+    chosen = (
+        sa.select(
+            cases.c.id.label("case_id"),
+            cases.c.case_number,
+            sa.func.coalesce(cases.c.decided_on, cases.c.submitted_on, cases.c.filed_on).label("date"),
+            sa.func.coalesce(stated, read.c.outcomes).label("outcomes"),
+            documents.c.language,
+            texts.c.content,
+        )
+        .select_from(cases.join(documents).join(texts).outerjoin(read, read.c.case_id == cases.c.id))
+        .where(documents.c.kind == "first_instance", cases.c.outcome.is_not(None) | read.c.outcomes.is_not(None))
+        .order_by(cases.c.id, sa.func.octet_length(texts.c.content).desc(), documents.c.sha256)
+    )
+    yield from connection.execute(chosen.execution_options(yield_per=_ROWS_A_FETCH))
