@@ -3,7 +3,7 @@
 import io
 import unicodedata
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from pauta.errors import InputError
 
@@ -31,11 +31,11 @@ def decode(data: bytes, name: str) -> str:
 
 def open_text(stream: IO[bytes], name: str) -> IO[str]:
     """A stream too long to hold, in the encoding of its start. Bytes that don't fit it become lone surrogates."""
-    sample = stream.read(_SAMPLE_BYTES)
-    stream.seek(0)
+    buffered = io.BufferedReader(cast(io.RawIOBase, stream), _SAMPLE_BYTES)
+    sample = buffered.peek(_SAMPLE_BYTES)
     if len(sample) == _SAMPLE_BYTES and b"\0" not in sample:
         sample = sample.rstrip(_HIGH_BYTES)  # The cut may fall inside a character.
-    return io.TextIOWrapper(stream, _encoding(sample, name), errors="surrogateescape")
+    return io.TextIOWrapper(buffered, _encoding(sample, name), errors="surrogateescape")
 
 
 def _encoding(data: bytes, name: str) -> str:

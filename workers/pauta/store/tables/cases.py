@@ -1,4 +1,4 @@
-"""Cases, and the file names that metadata gives to each."""
+"""Cases, with all that metadata says of them."""
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
@@ -14,9 +14,11 @@ cases = sa.Table(
     # The court's folded name where a number is unique only within its court (an Italian R.G.), else empty.
     sa.Column("registry", sa.Text, nullable=False, server_default=""),
     sa.Column("court", sa.Text),
+    sa.Column("court_key", sa.Text, nullable=False, server_default=""),
     sa.Column("subject", sa.Text),
     sa.Column("filed_on", sa.Date),
     sa.Column("submitted_on", sa.Date),
+    # The oldest party's.
     sa.Column("birth_date", sa.Date),
     sa.Column("priority", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("secret", sa.Boolean, nullable=False, server_default=sa.false()),
@@ -26,25 +28,8 @@ cases = sa.Table(
     sa.Column("outcome", sa.Text),
     sa.Column("decided_on", sa.Date),
     sa.Column("pseudonyms", JSONB, nullable=False, server_default="{}"),
-    # NULL for a case known only from the number in a document.
+    # When metadata last spoke of it. NULL for a case known only from the number in a document.
     sa.Column("described_at", sa.DateTime(timezone=True)),
     sa.Column("created_at", sa.DateTime(timezone=True), nullable=False, server_default=sa.func.now()),
     sa.UniqueConstraint("case_number", "registry", name="cases_number_key"),
-)
-
-case_files = sa.Table(
-    "case_files",
-    metadata,
-    # Both keys come from `pauta.intake.names`: the whole name as folded, and its last part without an extension.
-    sa.Column("path_key", sa.Text, primary_key=True),
-    sa.Column(
-        "case_id",
-        sa.BigInteger,
-        sa.ForeignKey("cases.id", ondelete="CASCADE", name="case_files_case_id_fkey"),
-        primary_key=True,
-    ),
-    sa.Column("name_key", sa.Text, nullable=False),
-    sa.Column("written", sa.Text, nullable=False),
-    sa.Index("case_files_by_name", "name_key"),
-    sa.Index("case_files_by_case", "case_id"),
 )
