@@ -24,7 +24,7 @@ COMMENT ON VIEW analytics.cases IS 'One row a case: pending, suspended or decide
 
 CREATE VIEW analytics.backlog AS
 SELECT
-    rank, case_id, case_number, court, subject, secret, rank_reason, days_waiting, filed_on, submitted_on,
+    rank, case_id, case_number, court, subject, secret, tier, rank_reason, days_waiting, filed_on, submitted_on,
     (score).probability AS reversal_probability,
     (score).model_version,
     (score).validated AS model_validated,

@@ -66,6 +66,7 @@ BEGIN
             ('submitted_on', 'When the appeal was submitted for judgment. NULL if secret or unknown.'),
             ('suspended', 'Undecided cases that are suspended.'),
             ('tenth', 'The band of scores: 0 is under 0.1, and 9 is 0.9 or more.'),
+            ('tier', 'Legal group: 1 aged 80 or more, 2 aged 60 or other priority, 3 over the target, 4 the rest.'),
             ('tokens', 'Tokens that the model read.'),
             ('weight', 'How far the passage moved the score, in log-odds. Positive is towards reversal.'),
             ('windows', 'Overlapping windows that the model read.'),

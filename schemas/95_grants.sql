@@ -13,13 +13,14 @@ GRANT SELECT, INSERT, UPDATE, DELETE ON masks, releases, jobs TO pauta_worker, p
 GRANT SELECT, INSERT, UPDATE, DELETE ON documents, cases, drafts, texts, slices, inferences TO pauta_worker;
 GRANT SELECT, INSERT ON scores TO pauta_worker;
 GRANT SELECT ON models, activations, sources, case_files TO pauta_worker;
+GRANT UPDATE (document_ids) ON case_files TO pauta_worker;
 
 -- The dashboard logs people in, shows originals to reviewers, and masks a text again after a correction.
 GRANT SELECT ON documents, cases, texts, inferences, accounts TO pauta_reviewer;
 GRANT UPDATE ON documents TO pauta_reviewer;
 GRANT UPDATE (secret, pseudonyms) ON cases TO pauta_reviewer;
 GRANT UPDATE (failed_logins, tried_at) ON accounts TO pauta_reviewer;
-GRANT INSERT ON corrections, approvals TO pauta_reviewer;
-GRANT UPDATE ON approvals TO pauta_reviewer;
+GRANT INSERT ON corrections TO pauta_reviewer;
+GRANT INSERT, UPDATE ON approvals TO pauta_reviewer;
 GRANT SELECT, INSERT ON audit TO pauta_reviewer;
 GRANT SELECT, INSERT, DELETE ON sessions TO pauta_reviewer;

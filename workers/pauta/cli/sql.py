@@ -17,12 +17,23 @@ _TOP_OF_BACKLOG = """
 """
 _UNVALIDATED = "SELECT FROM analytics.documents WHERE NOT model_validated LIMIT 1"
 _SCORE_WORDS = ("probability", "predicted_rate")
+_URL_HELP = "Print the analyst's address, with its password, for psql or another tool."
+
+
+def _print_url(context: click.Context, _option: click.Parameter, asked: bool) -> None:
+    if asked:
+        from pauta import local
+
+        with local.services(current_settings()) as settings:
+            click.echo(settings.analyst_url)
+        context.exit()
 
 
 @cli.command()
 @click.argument("query")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV with a header.")
+@click.option("--url", is_flag=True, is_eager=True, expose_value=False, callback=_print_url, help=_URL_HELP)
 def sql(query: str, as_json: bool, as_csv: bool) -> None:
     """Run QUERY as the read-only analyst. With -, read it from standard input."""
     from pauta import local

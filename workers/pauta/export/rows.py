@@ -23,7 +23,9 @@ def table_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
     """One line a row. Nothing is cut: a long cell pushes the rest of its line along."""
     rows = iter(rows)
     measured = list(islice(rows, _MEASURED_ROWS))
-    widths = [min(max(len(_shown(cell)) for cell in cells), _WIDEST_COLUMN) for cells in zip(columns, *measured, strict=True)]
+    widths = [
+        min(max(len(_shown(cell)) for cell in cells), _WIDEST_COLUMN) for cells in zip(columns, *measured, strict=True)
+    ]
     for row in chain([columns, ["-" * width for width in widths]], measured, rows):
         cells = (
             _shown(cell).rjust(width) if _is_number(cell) else _shown(cell).ljust(width)

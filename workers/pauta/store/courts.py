@@ -6,6 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
+from pauta.files import fold
 from pauta.store.tables.review import courts
 
 PREDICTION_OFF = "Prediction is switched off for this court."
@@ -30,6 +31,11 @@ _LIST = sa.text("""
 """)
 
 
+def court_key(court: str) -> str:
+    """What a court's name is matched by, however it is typed."""
+    return fold(" ".join(court.split()))
+
+
 def without_prediction(connection: sa.Connection, document_ids: Collection[int]) -> set[int]:
     """Those of the documents that must not be scored."""
     return set(connection.scalars(_WITHOUT_PREDICTION, {"ids": list(document_ids)}))
@@ -42,9 +48,7 @@ def list_courts(connection: sa.Connection) -> Sequence[sa.Row[Any]]:
 
 def configure(connection: sa.Connection, court: str, **changes: bool | int) -> bool:
     """Change a court's settings, or those of `DEFAULT`. Returns whether any case names that court yet."""
-    from pauta.files import fold
-
-    key = fold(" ".join(court.split()))
+    key = court_key(court)
     row = insert(courts).values(court_key=key, court=court, **changes)
     connection.execute(row.on_conflict_do_update(index_elements=[courts.c.court_key], set_=changes))
     seen = sa.text("SELECT EXISTS (SELECT FROM cases WHERE court_key = :key)")

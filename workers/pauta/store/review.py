@@ -1,7 +1,7 @@
-"""Reviewers' corrections."""
+"""Reviewers' corrections, as masking reads them."""
 
-from collections import defaultdict
 from collections.abc import Collection
+from itertools import groupby
 
 import sqlalchemy as sa
 
@@ -10,12 +10,10 @@ from pauta.store.tables.review import corrections
 
 
 def corrections_for(connection: sa.Connection, document_ids: Collection[int]) -> dict[int, tuple[Correction, ...]]:
-    """Each document's corrections, oldest first. Of several for one value, the latest stands."""
-    from pauta.files import fold
-
-    latest: dict[int, dict[str, Correction]] = defaultdict(dict)
-    query = sa.select(corrections).where(corrections.c.document_id.in_(document_ids)).order_by(corrections.c.id)
-    for row in connection.execute(query):
-        latest[row.document_id].pop(fold(row.value), None)
-        latest[row.document_id][fold(row.value)] = Correction(row.value, row.masked, row.label, row.role)
-    return {document_id: tuple(latest[document_id].values()) for document_id in document_ids}
+    """The corrections of those of the documents that have any, oldest first."""
+    query = sa.select(corrections).where(corrections.c.document_id.in_(document_ids))
+    rows = connection.execute(query.order_by(corrections.c.document_id, corrections.c.id))
+    return {
+        document_id: tuple(Correction(row.value, row.masked, row.label, row.role) for row in own)
+        for document_id, own in groupby(rows, key=lambda row: row.document_id)
+    }

@@ -1,0 +1,1 @@
+"""The dashboard: server-rendered pages over the schema `analytics`, and the reviewers' desk."""
