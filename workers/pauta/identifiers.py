@@ -17,15 +17,15 @@ _CNJ = re.compile(
 _CNJ_LAYOUT = re.compile(r"\d{7}-\d\d\.\d{4}\.\d\.?\d\d\.\d{4}")
 _DIGIT_RUN = re.compile(r"[0-9][-.‐‑‒–/\s0-9]{12,}")
 
-_ROLL = (
-    r"(?P<number>\d{1,3}\.\d{3}|\d{1,7})\s{0,3}(?:[-/‐‑‒–]|del(?:l['’]anno)?)\s{0,3}(?P<year>(?:19|20)\d\d|\d\d)(?![/-]?\d)"
-)
+_ROLL = r"(?P<number>\d{1,3}\.\d{3}|\d{1,7})\s{0,3}(?:[-/‐‑‒–]|del(?:l['’]anno)?)\s{0,3}(?P<year>(?:19|20)\d\d|\d\d)(?![/-]?\d)"
 _ROLL_LABEL = (
     r"(?:\b(?:N\.?\s?)?R\.?\s?G\.?(?:\s?(?:N\.?\s?R|[ANR])\b\.?)?(?![A-Z])|(?i:\b(?:ruolo|registro)\s+generale))"
 )
 _NUMBER_SIGN = r"(?i:n(?:r|um(?:ero)?)?[.°º]{0,2})"
 _ROLL_AFTER_LABEL = re.compile(rf"{_ROLL_LABEL}[\s:]{{0,4}}(?:{_NUMBER_SIGN}[\s:]{{0,4}})?{_ROLL}")
 _ROLL_BEFORE_LABEL = re.compile(rf"(?<![\d/]){_ROLL}[\s,]{{0,4}}(?:del\s+)?{_ROLL_LABEL}")
+_ROLL_HINT = re.compile(r"[Rr](?:\.?\s?G|uolo|egistro|UOLO|EGISTRO)")
+_ROLL_REACH = 64
 _BARE_ROLL = re.compile(rf"(?:{_NUMBER_SIGN}\s*)?{_ROLL}")
 
 _ECLI = re.compile(r"\bECLI:[A-Z]{2}:[A-Z][A-Z0-9]{0,6}:\d{4}:[A-Z0-9.]{0,24}[A-Z0-9]", re.IGNORECASE)
@@ -80,8 +80,10 @@ def _cnj(match: re.Match[str]) -> CaseNumber:
 
 
 def _roll_numbers(text: str) -> Iterator[CaseNumber]:
-    for pattern in (_ROLL_AFTER_LABEL, _ROLL_BEFORE_LABEL):
-        yield from map(_roll, pattern.finditer(text))
+    for hint in _ROLL_HINT.finditer(text):
+        window = max(hint.start() - _ROLL_REACH, 0), hint.end() + _ROLL_REACH
+        matches = (*_ROLL_AFTER_LABEL.finditer(text, *window), *_ROLL_BEFORE_LABEL.finditer(text, *window))
+        yield from (_roll(match) for match in matches if match.start() <= hint.start() < match.end())
 
 
 def _roll(match: re.Match[str]) -> CaseNumber:

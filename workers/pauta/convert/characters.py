@@ -11,6 +11,8 @@ _INVISIBLE = re.compile(
 _SOFT_BREAK = re.compile(r"\xad(?=[ \t]*(?:\n|$))")
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _HYPHEN = re.compile("[\u2010\u2011]")
+# Sorting a pile of combining marks takes quadratic time, and no writing needs so many.
+_PILE = re.compile(r"([^\w\x00-\x7f]{40})[^\w\x00-\x7f]+")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -19,7 +21,7 @@ def normalize(page: str) -> str:
     page = _SOFT_BREAK.sub("-", _LINE_END.sub("\n", page))
     page = _HYPHEN.sub("-", _INVISIBLE.sub("", page))
     page = _COMPATIBILITY.sub(lambda found: unicodedata.normalize("NFKC", found[0]), page)
-    return unicodedata.normalize("NFC", page)
+    return page if unicodedata.is_normalized("NFC", page) else unicodedata.normalize("NFC", _PILE.sub(r"\1", page))
 
 
 def tidy(page: str) -> str:

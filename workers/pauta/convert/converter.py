@@ -60,7 +60,7 @@ class Converter:
     def time_limit(self, size: int) -> float:
         """The most seconds that `read` or `ocr` can take on a file of `size` bytes."""
         pages = min(self._settings.max_pages, size // 100)
-        return (_OCR_PAGES_A_CALL + 1) * self._seconds(size) + 2 * pages * _SECONDS_A_PAGE
+        return (_OCR_PAGES_A_CALL + 1) * self._seconds(size) + 3 * pages * _SECONDS_A_PAGE
 
     def read(self, data: bytes) -> Draft:
         """All the text that needs no OCR, and which pages do."""
@@ -83,13 +83,14 @@ class Converter:
         return replace(draft, pages=tuple(pages), pending=draft.pending[len(numbers) :], recognized=tuple(recognized))
 
     def _read_pdf(self, data: bytes) -> Draft:
-        from pauta.convert import scans
+        from pauta.convert import proofing, scans
 
         count = self._within_limit(self._isolated(scans.count_pdf_pages, data))
         parsed = self._parse(data, count)
         pages = readable_pages(pdf_pages(parsed.parts[0]), parsed)
         if len(pages) != count:
             raise fault("corrupt")
+        pages = self._isolated(proofing.proofread, data, pages, pages=count)
         sparse = sparse_pages(pages)
         pending = self._isolated(scans.find_scans, data, sparse, pages=len(sparse)) if sparse else []
         return Draft(tuple(page or "" for page in pages), _PDF, tuple(sorted({*pending, *_unmapped(pages)})))

@@ -9,8 +9,10 @@ from pauta.languages import knowledge
 _SAMPLES = 8
 _SAMPLE_LENGTH = 750
 _MIN_LETTERS = 12
-_DECISIVE_SHARE = 0.08
+_DECISIVE_SHARE = 0.05
 _DECISIVE_LEAD = 3
+_DECISIVE_VARIETY = 3
+_KNOWN_LANGUAGE_BONUS = 3
 
 
 def detect_language(text: str) -> str | None:
@@ -40,7 +42,7 @@ def _by_common_words(sample: list[str]) -> str | None:
     owner = _language_of_word()
     found = [word for word in sample if word in owner]
     for language, count in Counter(map(owner.get, found)).most_common(1):
-        varied = len({word for word in found if owner[word] == language}) >= 2
+        varied = len({word for word in found if owner[word] == language}) >= _DECISIVE_VARIETY
         if varied and count >= _DECISIVE_SHARE * len(sample) and count >= _DECISIVE_LEAD * (len(found) - count):
             return language
     return None
@@ -49,5 +51,7 @@ def _by_common_words(sample: list[str]) -> str | None:
 def _by_model(sample: list[str]) -> str | None:
     import py3langid
 
-    language: str = py3langid.classify(" ".join(sample))[0]
+    # The bonus, in log-odds, settles near ties with close relatives such as Galician and Nigerian Pidgin.
+    scores: dict[str, float] = dict(py3langid.rank(" ".join(sample)))
+    language = max(scores, key=lambda code: scores[code] + _KNOWN_LANGUAGE_BONUS * (code in knowledge("convert")))
     return None if language == "zxx" else language
