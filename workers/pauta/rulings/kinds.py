@@ -18,6 +18,7 @@ _OBJECT_LENGTH = 40
 _FIRST_MARK_WEIGHT = 1.5
 _RESULT_WEIGHT = 1.25
 _STRAY_MARK = 1
+_PLAIN_LEAD = 2
 
 
 def kind_of(flat: str, grammar: Grammar, operative: list[Statement]) -> Kind:
@@ -27,6 +28,11 @@ def kind_of(flat: str, grammar: Grammar, operative: list[Statement]) -> Kind:
     if _appellate_lead(flat, grammar, result) <= _STRAY_MARK:
         return "first_instance"
     return "follow_up" if _titled_follow_up(flat, grammar) or _titled_follow_up(result, grammar) else "appellate"
+
+
+def plainly_first_instance(flat: str, grammar: Grammar) -> bool:
+    """Most of an archive is, and saying so from the heading spares reading the body."""
+    return _appellate_lead(flat, grammar, "") < -_PLAIN_LEAD
 
 
 def _appellate_lead(flat: str, grammar: Grammar, result: str) -> float:

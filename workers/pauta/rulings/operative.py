@@ -1,6 +1,6 @@
 """Finding the operative part: the statements that decide this appeal, among all that a ruling recounts and cites."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 
 from pauta.rulings.grammar import Grammar
@@ -14,18 +14,24 @@ _HEADNOTE_LENGTH = 6000
 
 def operative_statements(flat: str, grammar: Grammar) -> list[Statement]:
     """Those of the panel's formula; else of the opinion's conclusion; else the last ones before any dissent."""
-    panels = [match.start() for match in islice(grammar.panel.finditer(flat), _FORMULAS_TRIED)]
-    for start in _formulas(flat, grammar, panels):
+    panels = (match.start() for match in islice(grammar.panel.finditer(flat), _FORMULAS_TRIED))
+    if (statements := _first_that_rules(flat, grammar, panels)) is not None:
+        return statements
+    majority = flat[: _majority_end(flat, grammar)]
+    conclusions = [match.start() for match in grammar.conclusion.finditer(majority)][-_FORMULAS_TRIED:]
+    if (statements := _first_that_rules(majority, grammar, reversed(conclusions))) is not None:
+        return statements
+    panel = grammar.panel.search(majority)  # Before an empty formula is the headnote; after it, precedents.
+    return _last_run(majority[: panel.start()] if panel else majority, grammar)
+
+
+def _first_that_rules(flat: str, grammar: Grammar, formulas: Iterable[int]) -> list[Statement] | None:
+    """No statements if a formula rules on something other than an appeal, and None if no formula rules at all."""
+    for start in formulas:
         statements = _after(flat, grammar, start)
         if statements or grammar.no_result.search(flat, start, start + _FORMULA_LENGTH):
             return statements
-    return _last_run(flat, grammar, panels[0] if panels else _majority_end(flat, grammar))
-
-
-def _formulas(flat: str, grammar: Grammar, panels: list[int]) -> Iterator[int]:
-    yield from panels
-    conclusions = [match.start() for match in grammar.conclusion.finditer(flat, 0, _majority_end(flat, grammar))]
-    yield from reversed(conclusions[-_FORMULAS_TRIED:])
+    return None
 
 
 def _majority_end(flat: str, grammar: Grammar) -> int:
@@ -43,8 +49,8 @@ def _after(flat: str, grammar: Grammar, start: int) -> list[Statement]:
     return [statement for statement in statements if end is None or statement.start < end.start()]
 
 
-def _last_run(flat: str, grammar: Grammar, end: int) -> list[Statement]:
-    statements = list(find_statements(flat, grammar, 0, end))
+def _last_run(flat: str, grammar: Grammar) -> list[Statement]:
+    statements = list(find_statements(flat, grammar, 0, len(flat)))
     own = _uncited(flat, grammar, statements)
     if not own and len(flat) < _HEADNOTE_LENGTH:
         own = statements  # A headnote copied from a database ends with its own citation.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pauta.records import Outcome, Text
 from pauta.rulings.grammar import Grammar, flatten, grammars
-from pauta.rulings.kinds import Kind, kind_of
+from pauta.rulings.kinds import Kind, kind_of, plainly_first_instance
 from pauta.rulings.operative import operative_statements
 from pauta.rulings.statements import Statement
 
@@ -34,12 +34,14 @@ class Ruling:
         return self.outcome if self.kind == "appellate" and self.outcome != "unknown" else None
 
 
+_UNREAD = Ruling("first_instance", "unknown")
+
+
 def read_ruling(text: Text) -> Ruling:
     """With no language given, the first reading that finds a result is taken."""
     flat = flatten(text.content)
     readings = [_read(flat, grammar) for grammar in grammars(text.language)]
-    unread = Ruling("first_instance", "unknown")
-    return min(readings, key=lambda ruling: (ruling.outcome == "unknown", ruling == unread), default=unread)
+    return min(readings, key=lambda ruling: (ruling.outcome == "unknown", ruling == _UNREAD))
 
 
 def follows_appeal(text: Text) -> bool:
@@ -49,6 +51,8 @@ def follows_appeal(text: Text) -> bool:
 
 
 def _read(flat: str, grammar: Grammar) -> Ruling:
+    if plainly_first_instance(flat, grammar):
+        return _UNREAD
     statements = _firm(operative_statements(flat, grammar))
     ruling = Ruling(kind_of(flat, grammar, statements), _effect(statements))
     return ruling if ruling.appellate else Ruling(ruling.kind, "unknown")
