@@ -17,6 +17,7 @@ from pauta.convert.helper import Helper
 from pauta.convert.language import detect_language
 from pauta.convert.layer import readable_pages, sparse_pages
 from pauta.convert.ocr import merge, ocr_models, recognize
+from pauta.convert.revisions import accept_revisions
 from pauta.convert.tika import Parsed, parse_embedded
 from pauta.convert.xhtml import flowing_text, pdf_pages
 
@@ -102,7 +103,7 @@ class Converter:
         return Draft(("",) * self._within_limit(count), media_type, tuple(range(1, count + 1)))
 
     def _read_office(self, data: bytes) -> Draft:
-        parsed = self._parse(data)
+        parsed = self._parse(self._isolated(accept_revisions, data))
         return Draft((flowing_text(parsed.parts),), parsed.media_type)
 
     def _read_text(self, data: bytes) -> Draft:
@@ -115,13 +116,15 @@ class Converter:
             title, draft = "", Draft(split_pages(text), "text/plain")
         if len(draft.pages) == 1 and markup.is_error_page(f"{title}\n{draft.pages[0]}"):
             raise fault("error_page")
+        if draft.media_type == "text/plain" and text.startswith("<?xml"):
+            raise fault("unsupported_format")
         return draft
 
     def _parse(self, data: bytes, pages: int = 0) -> Parsed:
         if self._server is None:
             parsed = self._isolated(parse_embedded, data, self._max_characters, pages=pages)
         else:
-            parsed = self._server.parse(data, self._max_characters, time.monotonic() + self._seconds(len(data), pages))
+            parsed = self._server.parse(data, self._max_characters, self._seconds(len(data), pages))
         parsed.check()
         return parsed
 
@@ -134,8 +137,8 @@ class Converter:
         return self._isolated(scans.render_pdf_pages, data, {n: bool(draft.pages[n - 1]) for n in numbers})
 
     def _isolated(self, function: Callable[..., T], data: bytes, *arguments: Any, pages: int = 0) -> T:
-        deadline = time.monotonic() + self._seconds(len(data), pages)
-        return self._helper.call(function, data, *arguments, deadline=deadline, max_memory=_BASE_MEMORY + 4 * len(data))
+        seconds, memory = self._seconds(len(data), pages), _BASE_MEMORY + 4 * len(data)
+        return self._helper.call(function, data, *arguments, seconds=seconds, max_memory=memory)
 
     def _seconds(self, size: int, pages: int = 0) -> float:
         return self._settings.parse_timeout + size / _MB + pages * _SECONDS_A_PAGE

@@ -25,11 +25,19 @@ def identify(data: bytes) -> Format:
         raise fault("empty")
     if _is_cut_short(data):
         raise fault("truncated")
-    if data.startswith((_ZIP, _OLE, _WORDPERFECT, _WEB_ARCHIVE)) or _RTF.match(data):
+    if data.startswith((_ZIP, _OLE, _WORDPERFECT, _WEB_ARCHIVE)) or is_rtf(data):
         return "office"
     if _is_pdf(data):
         return "pdf"
     return "image" if _IMAGE.match(data) else "text"
+
+
+def is_rtf(data: bytes) -> bool:
+    return bool(_RTF.match(data))
+
+
+def is_odt(data: bytes) -> bool:
+    return data.startswith(_ZIP) and b"opendocument.text" in data[:100]
 
 
 def _is_pdf(data: bytes) -> bool:
@@ -40,7 +48,7 @@ def _is_pdf(data: bytes) -> bool:
 def _is_cut_short(data: bytes) -> bool:
     if data.startswith(_ZIP):
         return not zipfile.is_zipfile(io.BytesIO(data))
-    if _RTF.match(data):
+    if is_rtf(data):
         return not data.rstrip(_PADDING).endswith(b"}")
     if _is_pdf(data):
         end = max(data.rfind(b"%%EOF"), data.rfind(b"startxref"))

@@ -33,20 +33,23 @@ class Helper:
     def __init__(self) -> None:
         self._child: _Child | None = None
 
-    def call(self, function: Callable[..., T], *arguments: Any, deadline: float, max_memory: int) -> T:
-        """`deadline` is a `time.monotonic` value."""
+    def call(self, function: Callable[..., T], *arguments: Any, seconds: float, max_memory: int) -> T:
         # One death may be someone else's doing. Two in a row are the document's.
         for _ in range(2):
             if self._child is None or self._child.parent != os.getpid():
                 self._child = _Child()
             try:
-                reply = self._child.ask((function, arguments), deadline, max_memory)
-            except (EOFError, ConnectionError):
+                reply = self._child.ask((function, arguments), seconds, max_memory)
+            except (EOFError, OSError):
                 self.close()
                 continue
             except BaseException:
                 self.close()
                 raise
+            if (
+                self._child.memory() > max_memory // 2
+            ):  # What one document leaves behind mustn't count against the next.
+                self.close()
             if isinstance(reply, PautaError):
                 raise reply
             return cast(T, reply)
@@ -63,7 +66,7 @@ class _Child:
         self.parent = os.getpid()
         self._pipe, far_end = Pipe()
         with far_end:
-            self._process = psutil.Popen(
+            self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", f"import {__name__} as helper; helper.serve({far_end.fileno()})"],
                 pass_fds=[far_end.fileno()],
                 # With no PATH, Tika doesn't go looking for other programs. Its logs can quote the document.
@@ -82,21 +85,28 @@ class _Child:
         except EOFError:
             return False
 
-    def ask(self, request: object, deadline: float, max_memory: int) -> object:
+    def memory(self) -> int:
+        try:
+            return int(psutil.Process(self._process.pid).memory_info().rss)
+        except psutil.Error:
+            return 0
+
+    def ask(self, request: object, seconds: float, max_memory: int) -> object:
+        deadline = time.monotonic() + seconds
         self._pipe.send(request)
         while not self._pipe.poll(_WATCH_SECONDS):
             if time.monotonic() > deadline:
                 raise fault("timeout")
-            if self._process.memory_info().rss > max_memory:
+            if self.memory() > max_memory:
                 raise fault("out_of_memory")
         return self._pipe.recv()
 
 
-def _stop(parent: int, process: psutil.Popen, pipe: Connection) -> None:
+def _stop(parent: int, process: subprocess.Popen[bytes], pipe: Connection) -> None:
     pipe.close()
     if parent == os.getpid():
         process.kill()
-        process.communicate()
+        process.wait()
 
 
 def serve(descriptor: int) -> None:

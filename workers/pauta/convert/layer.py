@@ -1,7 +1,5 @@
 """How far a PDF's text layer can be trusted, page by page."""
 
-from itertools import zip_longest
-
 from pauta.convert.stamps import split_stamps
 from pauta.convert.tika import Parsed
 
@@ -13,15 +11,15 @@ _MAX_STAMPS = 2000
 
 def readable_pages(pages: list[str], parsed: Parsed) -> list[str | None]:
     """None for a page whose fonts don't say which letters they draw: its text is gibberish."""
-    unmapped = map(int, parsed.values("pdf:unmappedUnicodeCharsPerPage")[: len(pages)])
+    unmapped = dict(enumerate(map(int, parsed.values("pdf:unmappedUnicodeCharsPerPage"))))
     return [
-        None if count > _MAX_UNMAPPED_SHARE * max(len(page), _BARE) else page
-        for page, count in zip_longest(pages, unmapped, fillvalue=0)
+        None if unmapped.get(index, 0) > _MAX_UNMAPPED_SHARE * max(len(page), _BARE) else page
+        for index, page in enumerate(pages)
     ]
 
 
 def sparse_pages(pages: list[str | None]) -> dict[int, bool]:
-    """The pages with so little beside their stamps that they may be scans, and whether each has any text to speak of."""
+    """Pages with so little beside their stamps that they may be scans, and whether each has text to speak of."""
     lengths = {
         number: len(split_stamps(page)[0])
         for number, page in enumerate(pages, 1)

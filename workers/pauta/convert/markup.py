@@ -8,7 +8,7 @@ from pauta.convert.patterns import any_of
 from pauta.errors import InputError
 
 _TAG = re.compile(
-    r"<(?:!doctype\s+html|html|head|body|p|div|span|br|table|h[1-6]|font|b|strong)\b[^<>]*>", re.IGNORECASE
+    r"<(?:!doctype\s+html|html|head|body|p|div|span|br|table|h[1-6]|font|b|strong)(?=[\s/>])[^<>]*>", re.IGNORECASE
 )
 # Tika drops these tags and leaves no space, which would glue a name to the word before it.
 _DROPPED_BLOCK = re.compile(

@@ -45,7 +45,7 @@ def describe_image(data: bytes) -> tuple[int, str]:
 
 
 def find_scans(data: bytes, has_text: Mapping[int, bool]) -> list[int]:
-    """Those of the given pages that show ink once their text is hidden. Beside text, a logo or signature isn't enough."""
+    """Those of the pages that show ink once their text is hidden. Beside text, a logo or signature isn't enough."""
     with pdfium.PdfDocument(data) as document:
         return [number for number in has_text if _is_scan(document[number - 1], has_text[number])]
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import time
 from collections import Counter
 from http.client import HTTPException
 from urllib.error import HTTPError, URLError
@@ -32,13 +31,13 @@ class TikaServer:
         self._opener = build_opener(ProxyHandler({}))  # Documents are not for the web proxy's eyes.
         self._strikes: Counter[bytes] = Counter()
 
-    def parse(self, data: bytes, max_characters: int, deadline: float) -> Parsed:
+    def parse(self, data: bytes, max_characters: int, seconds: float) -> Parsed:
         """A document is blamed only when it keeps bringing down a server that has just proved healthy."""
         digest = hashlib.sha256(data).digest()
         if digest in self._strikes:
-            self._put(b"<html><p>Pauta</p></html>", max_characters, min(_PROBE_SECONDS, deadline - time.monotonic()))
+            self._put(b"<html><p>Pauta</p></html>", max_characters, min(_PROBE_SECONDS, seconds))
         try:
-            parsed = self._put(data, max_characters, deadline - time.monotonic())
+            parsed = self._put(data, max_characters, seconds)
         except _UnansweredError as error:
             self._strikes[digest] += 1
             if self._strikes[digest] < _STRIKES:
@@ -50,7 +49,7 @@ class TikaServer:
 
     def _put(self, data: bytes, max_characters: int, seconds: float) -> Parsed:
         try:
-            with self._opener.open(self._request(data, max_characters), timeout=max(seconds, 0.1)) as response:
+            with self._opener.open(self._request(data, max_characters), timeout=seconds) as response:
                 return _parsed(response.read())
         except HTTPError as error:
             raise _refusal(error.code) from None

@@ -1,12 +1,12 @@
 """Embedded Tika, and what its answers and a server's have in common. It runs in the helper process."""
 
-import io
 import re
-import zipfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from pauta.convert.faults import fault
+from pauta.convert.numbering import inline_overrides
+from pauta.convert.revisions import edit_member
 
 Metadata = Mapping[str, str | list[str]]
 
@@ -57,7 +57,7 @@ def parse_embedded(data: bytes, max_characters: int) -> Parsed:
     except TypeError as error:  # What the binding raises for any Java exception.
         if "OOXMLParser" not in str(error):
             raise fault(cause_of([str(error)])) from None
-    return _extract(_without_list_overrides(data), max_characters)
+    return _extract(edit_member(data, "word/numbering.xml", inline_overrides), max_characters)
 
 
 def _extract(data: bytes, max_characters: int) -> Parsed:
@@ -73,14 +73,3 @@ def _extract(data: bytes, max_characters: int) -> Parsed:
     )
     xhtml, metadata = extractor.extract_bytes_to_string(bytearray(data))
     return Parsed((xhtml,), metadata)
-
-
-def _without_list_overrides(docx: bytes) -> bytes:
-    from pauta.convert.numbering import inline_overrides
-
-    copy = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(docx)) as source, zipfile.ZipFile(copy, "w") as target:
-        for name in source.namelist():
-            part = source.read(name)
-            target.writestr(name, inline_overrides(part) if name == "word/numbering.xml" else part)
-    return copy.getvalue()

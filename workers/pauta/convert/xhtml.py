@@ -1,7 +1,6 @@
 """Pages of text from Tika's XHTML."""
 
 import re
-from collections.abc import Iterator
 
 from lxml import etree
 
@@ -11,13 +10,15 @@ _X = "{http://www.w3.org/1999/xhtml}"
 _BLOCKS = [f"{_X}{name}" for name in ("p", "div", "li", "tr", "br", "dt", "dd", "pre", "blockquote", "address")]
 _BLOCKS += [f"{_X}h{level}" for level in range(1, 7)]
 _ATTACHMENTS = ("package-entry", "embedded")
+_NOTES = ("footnote", "endnote", "note")
+_COMMENTS = ("comment", "annotation")
 _BLANK_LINES = re.compile(r"\n\s*\n")
 
 
 def pdf_pages(xhtml: str) -> list[str]:
     """What is on the pages, and form fields after the last. Bookmarks, notes and attachments are left out."""
     body = _body(xhtml)
-    for unwanted in [*_divisions(body, "annotation"), *body.iterfind(f".//{_X}ol[@type='signaturedata']")]:
+    for unwanted in [*_classed(body, "annotation"), *body.iterfind(f".//{_X}ol[@type='signaturedata']")]:
         unwanted.clear(keep_tail=True)
     pages = [_text(page) for page in body.iterfind(f"{_X}div[@class='page']")] or [""]
     fields = (_text(form) for form in body.iterfind(f"{_X}div") if form.get("class") in ("acroform", "xfa_content"))
@@ -26,11 +27,15 @@ def pdf_pages(xhtml: str) -> list[str]:
 
 
 def flowing_text(parts: tuple[str, ...]) -> str:
-    """A document with no fixed pages, then what it embeds: generated DOCX files keep their whole text that way."""
+    """A document with no fixed pages, its footnotes, then what it embeds: some DOCX files keep their text that way."""
     body = _body(parts[0])
-    attachments = [_detach(each) for each in list(_divisions(body, *_ATTACHMENTS))]
+    for comment in _classed(body, *_COMMENTS):
+        _detach(comment)
+    notes = [_detach(note) for note in _classed(body, *_NOTES)]
+    attachments = [_unnamed(_detach(each)) for each in _classed(body, *_ATTACHMENTS)]
+    attachments += map(_body, filter(None, parts[1:]))
     _keep_running_lines_once(body)
-    return "\n".join(filter(None, map(_text, [body, *attachments, *map(_body, filter(None, parts[1:]))])))
+    return "\n".join(filter(None, map(_text, [body, *notes, *attachments])))
 
 
 def _body(xhtml: str) -> etree._Element:
@@ -42,17 +47,26 @@ def _body(xhtml: str) -> etree._Element:
     return body
 
 
-def _divisions(body: etree._Element, *classes: str) -> Iterator[etree._Element]:
-    return (each for each in body.iter(f"{_X}div") if each.get("class") in classes)
+def _classed(body: etree._Element, *classes: str) -> list[etree._Element]:
+    return [each for each in body.iter(f"{_X}div", f"{_X}p") if each.get("class") in classes]
 
 
-def _detach(attachment: etree._Element) -> etree._Element:
-    """Empty an attachment into a new element, less the heading that holds its file name."""
+def _detach(element: etree._Element) -> etree._Element:
+    """Move its content to a new element, and close the gap that it leaves in a sentence."""
     detached = etree.Element("div")
+    detached.text = element.text
+    detached.extend(list(element))
+    tail = (element.tail or "").removeprefix("\n")
+    element.clear()
+    element.tag, element.tail = "span", tail
+    return detached
+
+
+def _unnamed(attachment: etree._Element) -> etree._Element:
+    """Embedded Tika heads an attachment with its file name."""
     if len(attachment) and attachment[0].tag == f"{_X}h1":
         attachment[0].clear(keep_tail=True)
-    detached.extend(list(attachment))
-    return detached
+    return attachment
 
 
 def _keep_running_lines_once(body: etree._Element) -> None:
