@@ -70,6 +70,7 @@ def _identifiers(reading: Reading, policy: Policy, context: MaskContext) -> list
         *find_births(reading),
         *find_addresses(reading),
     ]
+    found.sort(key=lambda each: each.start - each.end)  # Of two that overlap, the longer names the kind.
     values = {value.key: value for value in reversed(found) if _is_particular(value)}
     found += [replace(values[key], start=start, end=end) for start, end, key in reading.page.occurrences(values)]
     return [replace(each, masked=False) if each.label in policy.keep_kinds else each for each in found]

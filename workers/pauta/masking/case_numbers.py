@@ -12,7 +12,10 @@ from pauta.masking.reading import Finding, Reading
 _LABEL = "CASE_NUMBER"
 _HEADING = 500
 _CITATION_REACH = 130
-_DOCKET = r"(?:[A-Z]{1,5}[ ./-]{1,2}){0,3}\d[\dA-Za-z]{0,24}(?:[-./:][\dA-Za-z]{1,12}){0,9}(?:\s(?i:of)\s\d{4}|(?:\s-\s[A-Z]{2})?\s\(\d{4}/[\d-]{5,12}\))?"  # fmt: skip
+_DOCKET = (
+    r"(?:[A-Z]{1,5}[ ./-]{1,2}){0,3}\d[\dA-Za-z]{0,24}(?:[-./:][\dA-Za-z]{1,12}){0,9}"
+    r"(?:\s(?i:of)\s\d{4}|(?:\s-\s[A-Z]{2})?\s\(\d{4}/[\d-]{5,12}\))?"
+)
 
 
 def find_own_numbers(reading: Reading, known: str | None) -> Iterator[Finding]:
@@ -31,11 +34,12 @@ def find_own_numbers(reading: Reading, known: str | None) -> Iterator[Finding]:
 
 def is_cited(reading: Reading, start: int, end: int) -> bool:
     """Whether this stands in the citation of another decision. A heading's own dates and rapporteur don't count."""
-    reach = 0 if start < _HEADING and _starts_line(reading, start) else _CITATION_REACH
-    return reading.has_tag("citation", start - reach // 3, end + reach)
+    if start < _HEADING and _is_title(reading, start):
+        return False
+    return reading.has_tag("citation", start - _CITATION_REACH // 3, end + _CITATION_REACH)
 
 
-def _starts_line(reading: Reading, start: int) -> bool:
+def _is_title(reading: Reading, start: int) -> bool:
     """Whether only a title, like `Apelação Cível nº`, comes before it on its line."""
     line = reading.text[reading.text.rfind("\n", 0, start) + 1 : start]
     return not re.search(r"[(,]", line) and not reading.has_tag("citation", start - len(line), start)

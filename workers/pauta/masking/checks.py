@@ -33,13 +33,14 @@ def concerns_minor(reading: Reading, people: People, identifiers: Sequence[Findi
     """Whether a child is named, or is given an age or a birth date, or the case is about one."""
     if any(run.minor for person in people.masked for run in person.mentions):
         return True
-    ages = [age.span() for age in reading.lexicon.minor_age.finditer(reading.lower)]
-    if any(not is_cited(reading, start, end) for start, end, *_ in (*ages, *reading.tagged("minor_case"))):
-        return True
-    births = [found for found in identifiers if found.label == "BIRTH_DATE"]
-    born = max(
-        (int(year) for found in births for year in _YEAR.findall(reading.text, found.start, found.end)), default=0
-    )
+    places = [age.span() for age in reading.lexicon.minor_age.finditer(reading.lower)]
+    places += [(cue.start, cue.end) for cue in reading.tagged("minor_case")]
+    return any(not is_cited(reading, *place) for place in places) or _is_recently_born(reading, identifiers)
+
+
+def _is_recently_born(reading: Reading, identifiers: Sequence[Finding]) -> bool:
+    births = (reading.text[found.start : found.end] for found in identifiers if found.label == "BIRTH_DATE")
+    born = max((int(year) for birth in births for year in _YEAR.findall(birth)), default=0)
     return bool(born) and _year_of_decision(reading, born) - born < _ADULT
 
 

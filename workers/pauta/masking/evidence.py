@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pauta.masking.policy import OFFICIALS
 from pauta.masking.reading import Finding, Reading
 from pauta.masking.runs import Run
 from pauta.masking.surroundings import in_capital_prose, is_body, is_eponym, is_statute, starts_sentence
@@ -59,9 +60,9 @@ class Evidence:
         if not run.is_cued or is_body(self._reading, run):
             return False
         first, has_name = run.solid[0], any(word.kind is Kind.NAME for word in run.solid)
-        fills_heading = run.in_heading and len(run.names) > 1
+        fills_heading = run.in_heading and (len(run.names) > 1 or run.role not in OFFICIALS)
         if thing := self._reading.thing_at(first.start):
-            return (fills_heading and thing.end <= run.end + 1) or (
+            return (fills_heading and len(run.names) > 1 and thing.end <= run.end + 1) or (
                 has_name and run.introduced and thing.label != "LOCATION"
             )
         if has_name or fills_heading:

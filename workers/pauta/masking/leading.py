@@ -61,9 +61,17 @@ def _leads_to(reading: Reading, cue: Cue, position: int, *, to_name: bool) -> bo
     gap = _ENDINGS.sub("", reading.lower[cue.end : position])
     if (re.match(r"\.(?!\.)\s", gap) and "abbreviation" not in cue.meaning.tags) or _FULL_STOP.search(gap):
         return False
+    if gap.startswith(")") or (gap == "\n" and _labels_line(reading, cue)):  # The cue is about what came before.
+        return False
     lexicon = reading.lexicon
     words = {word for word in reading.words_in(cue.end, position) if len(word) > 1} - lexicon.fillers - lexicon.articles
     return not words or (not to_name and words <= lexicon.genitives)
+
+
+def _labels_line(reading: Reading, cue: Cue) -> bool:
+    """Whether a party's role ends a caption's line, as in `ACME LIMITED Defendant`."""
+    is_role = "nouns" in cue.meaning.tags and cue.meaning.before == "party" and reading.text[cue.start].isupper()
+    return is_role and not reading.starts_line(cue.start, allowing=6) and reading.text[cue.start - 2].isupper()
 
 
 def _opens_own_line(reading: Reading, earlier: Cue, cue: Cue) -> bool:
@@ -93,20 +101,17 @@ def _without_clients(reading: Reading, chain: list[Cue], run: Run) -> list[Cue]:
 def _is_firm(reading: Reading, roles: list[Cue], chain: list[Cue], run: Run) -> bool:
     """`Segundo o juiz, Fulano fugiu` names no judge, and `o presidente Fulano` may preside over anything."""
     office = roles[-1]
+    gap = _ENDINGS.sub("", reading.lower[office.end : run.start])
     if all("weak" in cue.meaning.tags for cue in roles) and not run.tagger_says(office.meaning.before):
         stands_alone = reading.starts_line(roles[0].start, allowing=3) and reading.ends_line(run.end)
-        return stands_alone or _heads(reading, office, run)
-    if (
-        office is not chain[-1]
-        and "learned" in chain[-1].meaning.tags
-        and "\n" not in reading.text[office.end : office.end + 1]
-    ):
-        return True
-    gap = _ENDINGS.sub("", reading.lower[office.end : run.start])
+        if not stands_alone and ":" not in gap:
+            return False
     if ":" in gap:
+        return not reading.goes_on(run.end) or office is not chain[-1]
+    if office is not chain[-1] and "learned" in chain[-1].meaning.tags and not gap.startswith("\n"):
         return True
     if "\n" in gap and not reading.wraps(office.end) and "abbreviation" not in office.meaning.tags:
-        return reading.ends_line(run.end)  # A signature's office, with a new paragraph under it.
+        return reading.ends_line(run.end)  # A signature's office may have a new paragraph under it.
     if "," in gap:
         return run.tagger_says(office.meaning.before) and reading.text[run.end : run.end + 1] in ",.;\n)"
     return reading.lexicon.articles.isdisjoint(re.findall("[a-z]+", gap))

@@ -36,6 +36,7 @@ class Lexicon:
         self.articles, self.fillers = self._phrase_words("articles"), self._phrase_words("fillers")
         self.particles, self.generations = self._phrase_words("particles"), self._phrase_words("generations")
         self.months, self.number_words = self._phrase_words("months"), self._phrase_words("number_words")
+        self.place_links = self._phrase_words("place_links")
         self.public_bodies, self.companies = self._words("public_bodies"), self._words("companies")
         self.ordinary, self.ordinary_endings = self._words("ordinary"), tuple(self._words("ordinary_endings"))
         self.shortened = self._words("shortened")
@@ -44,7 +45,7 @@ class Lexicon:
         self.given_names = frozenset(
             name for file in knowledge("masking-words").values() for name in fold(file["given_names"]).split()
         )
-        self.phone_regions: list[str] = [file["phone_region"] for file in self._files]
+        self.phone_regions: list[str] = [region for file in self._files for region in file["phone_regions"]]
         self.minor_age, self.report = self._pattern("minor_age"), self._pattern("report")
         self.cites_by_name = any("report" in file for file in self._files)
         self.patterns = [item for file in self._files for item in file["patterns"].items()]
@@ -61,8 +62,7 @@ class Lexicon:
         return word in self.public_bodies or word in self.companies
 
     def tagged(self, tag: str) -> list[str]:
-        """The phrases with this tag, longest first."""
-        return sorted((phrase for phrase, meaning in self.meanings.items() if tag in meaning.tags), key=len)[::-1]
+        return [phrase for phrase, meaning in self.meanings.items() if tag in meaning.tags]
 
     def _words(self, key: str) -> frozenset[str]:
         return frozenset(word for file in self._files for word in fold(file[key]).split())

@@ -16,7 +16,6 @@ _ASIDE = re.compile(
     r"\([^()]{0,80}\)|(?:OAB|C\.? ?F|CPF)\W{0,3}(?:[A-Z]{2}\W{1,3})?(?:n\W{0,3}o?\W{0,2})?|\w*\d[\w./-]*"
 )
 _WORD = re.compile(r"[a-z]+(?:/[a-z]+)?|[&@]")
-_GOES_ON = re.compile(r" (?!-|\()([a-z]+)")
 
 
 def separator(reading: Reading, left: Run, right: Run) -> Separator | None:
@@ -45,8 +44,7 @@ def share_roles(reading: Reading, people: Sequence[Run]) -> None:
 def _pass_on(reading: Reading, left: Run, right: Run, between: Separator) -> None:
     """A name that begins a sentence under a list of lawyers is not one of them."""
     if left.role in OFFICIALS:
-        goes_on = _GOES_ON.match(reading.text, right.end)
-        if goes_on and goes_on[1] not in reading.lexicon.conjunctions | reading.lexicon.genitives and between != "and":
+        if between != "and" and reading.goes_on(right.end):
             return
         if between == "line" and not (reading.ends_line(right.end) or reading.text.startswith((" -", " ("), right.end)):
             return

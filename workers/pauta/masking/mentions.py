@@ -6,6 +6,7 @@ from itertools import pairwise
 from pauta.masking.evidence import Evidence
 from pauta.masking.leading import read_leading
 from pauta.masking.lists import separator, share_roles
+from pauta.masking.policy import OFFICIALS
 from pauta.masking.reading import Finding, Reading
 from pauta.masking.runs import Run, find_runs
 from pauta.masking.surroundings import in_capital_prose, is_body, is_eponym, is_statute, starts_sentence
@@ -35,15 +36,16 @@ class Mentions:
         self._accept(self._listed(runs))
         for _ in range(2):  # A relative found through a surname has a given name to look for in turn.
             self._accept([run for run in runs if run not in self._found and self._is_linked(run)])
-        self.people = [run for run in runs if run in self._found]
+        self.people = list(self._join_inverted([run for run in runs if run in self._found]))
         self.others = [run for run in runs if run not in self._found]
         share_roles(reading, self.people)
 
     def _read_runs(self, tags: Sequence[Entity]) -> list[Run]:
         runs = list(find_runs(self._reading, self._vocabulary.words(tags)))
-        for before, run, after in zip([None, *runs], runs, [*runs[1:], None], strict=False):
-            read_leading(self._reading, run, before.end if before else 0)
-            read_trailing(self._reading, run, after.start if after else None)
+        floor = 0
+        for run, after in zip(runs, [*runs[1:], None], strict=False):
+            read_leading(self._reading, run, floor)
+            floor = read_trailing(self._reading, run, after.start if after else None)
         return runs
 
     def _accept(self, runs: Iterable[Run]) -> None:
@@ -80,16 +82,28 @@ class Mentions:
         between = separator(reading, left, right)
         if between is None or is_body(reading, run):
             return False
-        if len(left.names) == 1 and reading.text[left.end : right.start] == ", " and self._is_inverted(left, right):
+        if self._is_inverted(left, right):
             return True
         if len(run.solid) > 1:
             return list_has_cue or (between == "and" and not run.solid[0].capitals)
         return between != "line" and list_has_cue and len(run.names) == 1 and not run.solid[0].capitals
 
     def _is_inverted(self, surname: Run, given: Run) -> bool:
-        return surname.in_heading or (
-            surname.words[0].capitals and not given.words[0].capitals and given in self._found
-        )
+        if len(surname.names) != 1 or self._reading.text[surname.end : given.start] != ", " or given.is_cued:
+            return False
+        changes_case = surname.words[0].capitals and not (given.names and given.words[0].capitals)
+        is_alone = surname.in_heading or (changes_case and given in self._found and not surname.introduced)
+        return is_alone and surname.role not in OFFICIALS
+
+    def _join_inverted(self, people: list[Run]) -> Iterator[Run]:
+        joined = None
+        for run, following in zip(people, [*people[1:], None], strict=False):
+            if run is joined:
+                continue
+            if following and self._is_inverted(run, following):
+                joined = following
+                run.narrow(self._reading, [*run.words, *following.words])
+            yield run
 
     def _is_linked(self, run: Run) -> bool:
         reading, shared = self._reading, [word for word in run.words if self._is_known(word)]
@@ -106,7 +120,8 @@ class Mentions:
         return len(shared) > 1 or not is_ordinary or run.is_cued or not self._reads_as_ordinary(run)
 
     def _reads_as_ordinary(self, run: Run) -> bool:
-        return in_capital_prose(self._reading, run) or is_body(self._reading, run)
+        among_capitals = run.words[0].capitals and len(run.names) > 1
+        return among_capitals or in_capital_prose(self._reading, run) or is_body(self._reading, run)
 
     def _is_known(self, word: Word) -> bool:
         return word.key in self._names or (
@@ -115,7 +130,7 @@ class Mentions:
 
     def _trim(self, run: Run) -> None:
         """Drops the ordinary words that stand beside a name only because they are capitalized too."""
-        if len(run.words) == 1 or (run.in_heading and not in_capital_prose(self._reading, run)):
+        if len(run.words) == 1 or (run.in_heading and not _goes_on(self._reading, run)):
             return
         words = run.words
         while len(words) > 1 and self._is_bystander(words[-1], run, leads=False):
@@ -132,8 +147,13 @@ class Mentions:
             return not leads and not self._reading.text.startswith(".", word.end)
         if word.capitals:
             return word.kind is Kind.SOFT or (run.is_sure and in_capital_prose(self._reading, run))
-        is_ordinary = word.key in self._vocabulary.in_lower_case or (word.kind is Kind.SOFT and run.is_sure)
+        whole_name_follows = sum(each.sure for each in run.words) > 1
+        is_ordinary = word.key in self._vocabulary.in_lower_case or word.kind is Kind.SOFT or whole_name_follows
         return leads and is_ordinary and starts_sentence(self._reading, word)
+
+
+def _goes_on(reading: Reading, run: Run) -> bool:
+    return reading.text.startswith(" ", run.end) and reading.text[run.end + 1 : run.end + 2].isalpha()
 
 
 def _near(name: str) -> list[str]:

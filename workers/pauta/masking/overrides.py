@@ -8,7 +8,7 @@ from pauta.masking.policy import Policy
 from pauta.masking.reading import Finding, Reading
 from pauta.records import PERSON, Correction
 
-DENIED = "REDACTED"
+_ALLOWED, DENIED = "ALLOWED", "REDACTED"
 NOT_AN_ENTITY = "NONE"
 """The label of a correction that lifts a mask from something that is no name or identifier at all."""
 
@@ -17,20 +17,27 @@ class Overrides:
     """The last word on a value wins: the deny list over the allow list, and each correction over all before it."""
 
     def __init__(self, policy: Policy, corrections: Sequence[Correction]) -> None:
-        allowed = (Correction(value, masked=False) for value in policy.allow)
+        allowed = (Correction(value, masked=False, label=_ALLOWED) for value in policy.allow)
         denied = (Correction(value, masked=True, label=DENIED) for value in policy.deny)
         ranked = [(key, fix) for fix in (*allowed, *denied, *corrections) if (key := squeeze(fold(fix.value)))]
         self._latest = dict(ranked)
+        self._allowed = {key for key, fix in self._latest.items() if fix.label == _ALLOWED}
         self._rank = {key: rank for rank, (key, _) in enumerate(ranked)}
 
     def people(self) -> list[Correction]:
         """The people whom a reviewer has added."""
         return [fix for fix in self._latest.values() if fix.masked and fix.label == PERSON]
 
-    def about(self, spellings: Iterable[str]) -> Correction | None:
-        """The last word on someone, under any of their squeezed spellings."""
-        key = max((key for key in spellings if key in self._rank), key=self._rank.__getitem__, default=None)
-        return self._latest[key] if key else None
+    def decide(self, spellings: Sequence[str]) -> Correction | None:
+        """The last word on someone with these squeezed spellings, fullest first. It cancels the earlier ones.
+
+        The allow list speaks for a whole person only by the fullest name, since it doesn't know this document.
+        """
+        said = [key for key in spellings if key in self._latest and (key == spellings[0] or key not in self._allowed)]
+        *earlier, last = sorted(set(said), key=self._rank.__getitem__) or [""]
+        for key in earlier:
+            del self._latest[key]
+        return self._latest.get(last)
 
     def apply(self, reading: Reading, findings: Iterable[Finding]) -> Iterator[Finding]:
         """Keeps what lies wholly inside a lifted value, and masks each added value wherever it stands."""

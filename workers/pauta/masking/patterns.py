@@ -13,21 +13,21 @@ from pauta.masking.lexicon import Lexicon
 from pauta.masking.reading import Cue, Finding, Reading
 
 _DIGIT = "[0-9LMNPQRSTUV]"  # Omocodia puts these letters in place of a codice fiscale's digits.
+_FISCAL_CODE = rf"(?i:[A-Z]{{3}}\s?[A-Z]{{3}}\s?\d{_DIGIT}\s?[A-Z]\s?{_DIGIT}{{2}}\s?[A-Z]\s?{_DIGIT}{{3}}\s?[A-Z])"
 _LAYOUTS: list[tuple[str, str, Callable[[str], bool] | None]] = [
     ("CNPJ", r"[0-9A-Z]{2}\.[0-9A-Z]{3}\.[0-9A-Z]{3}\s?/\s?[0-9A-Z]{4}\s?-\s?\d\d", None),
     ("CPF", r"[\d*xX]{3}\.\s?\d{3}\.\s?[\d*xX]{3}\s?[-/]\s?[\d*xX]{2}", None),
     ("CNPJ", r"[0-9A-Z]{8}/?[0-9A-Z]{4}-?\d\d", cnpj.is_valid),
     ("CPF", r"\d{3}[. ]?\d{3}[. ]?\d{3}[-. ]?\d\d", cpf.is_valid),
     ("VAT_NUMBER", r"(?:IT ?)?\d{11}", iva.is_valid),
-    ("FISCAL_CODE", rf"(?i:[A-Z]{{6}}{_DIGIT}{{2}}[A-Z]{_DIGIT}{{2}}[A-Z]{_DIGIT}{{2}}\d[A-Z])", None),
-    ("FISCAL_CODE", rf"(?i:[A-Z]{{3}}\s?[A-Z]{{3}}\s?\d{_DIGIT}\s?[A-Z]\s?{_DIGIT}{{2}}\s?[A-Z]\s?{_DIGIT}{{3}}\s?[A-Z])", None),
+    ("FISCAL_CODE", _FISCAL_CODE, None),
     ("FISCAL_CODE", r"[A-Z]{6}[0-9A-Z]{10}", codicefiscale.is_valid),
     ("ACCOUNT", r"[3-6]\d{3}(?:[ -]\d{4}){3}", lambda value: luhn.is_valid(re.sub(r"\D", "", value))),
     ("ACCESS_CODE", r"(?i:[0-9A-F]{8}(?:-[0-9A-F]{4}){3}-[0-9A-F]{12}|(?=\d*[A-F])[0-9A-F]{24,64})|\d{26,40}", None),
-]  # fmt: skip
+]
 # Layouts are tried only around digits, which is a small part of any decision.
 _DIGITS = re.compile(r"\d(?:\D{0,7}\d){2,}|\d(?<=[A-Z]\d)|\d(?=[A-Z]{2})")
-_MARGIN, _REACH = 16, 120
+_MARGIN, _REACH = 20, 120
 
 _IBAN = re.compile(r"[A-Za-z]{2}\s?\d\d(?:[\s.-]?[A-Z0-9]){11,30}|[a-z]{2}\d\d[a-z0-9]{11,30}")
 _PHONE = re.compile(
@@ -44,10 +44,11 @@ _VALUES = {
     "ACCESS_CODE": r"(?=[\w.-]{0,40}\d|(?:[A-Z]{0,4}[a-z]{1,3}(?=[A-Z])){2})[A-Za-z0-9][\w.-]{4,80}(?<![.-])",
     "FISCAL_CODE": r"(?=[A-Za-z]{0,15}\d)[A-Za-z0-9]{9,17}",
     "IBAN": r"[A-Z]{2}\s?\d\d(?:\s?[A-Z]?\d[A-Z0-9]{0,26}|\s[A-Z]{1,4}(?=\s?\d)){1,9}",
-    "OAB": r"(?:[A-Z]{2}[\s/:.-]{0,3}(?:(?i:sob\s)?(?:o\s)?(?i:n[o.]{0,3})\s?)?)?\d[\d.]{1,8}(?<!\.)(?:-?[A-Z]\b)?(?:[/-]?[A-Z]{2}\b)?",
+    "OAB": r"(?:[A-Z]{2}[\s/:.-]{0,3}(?i:(?:sob\s)?(?:o\s)?n[o.]{0,3}\s?)?)?"
+    r"\d[\d.]{1,8}(?<!\.)(?:[/-]?[A-Z]{1,2}\b){0,2}",
     "PHONE": r"\+?\(?\d[\d ()./-]{4,20}\d",
     "PLATE": r"(?i:[A-Z]{2,3}[ -]{0,3}\d[A-Z\d]\d{1,4}(?:-?[A-Z]{2})?)(?: [A-Z]{2,3}\b)?|\d[A-Z]{3}\d{3}",
-}  # fmt: skip
+}
 _FEWEST_DIGITS = {"ACCESS_CODE": 0, "FISCAL_CODE": 1, "LAND_REGISTRY": 1, "OAB": 2, "PLATE": 2, "PHONE": 7, "NB": 7}
 _LONG_NUMBER = re.compile(r"[^\d.;$]{1,40}?\b(\d[\d./-]{7,20}\d)")
 _FOUND_AT_A_DISTANCE = {"CPF", "CNPJ", "RG", "CNH", "VAT_NUMBER"}
@@ -58,10 +59,12 @@ _DATE_OR_AMOUNT = re.compile(
 
 
 def find_identifiers(reading: Reading) -> Iterator[Finding]:
-    """Surest first, since the first of two that overlap names the kind."""
+    """Labelled ones before the others, since a label names the kind more surely than a layout."""
     yield from _links(reading)
     for cue in reading.tagged("labels"):
         yield from _labelled(reading, cue)
+    for cue in reading.tagged("layout"):
+        yield from _identify(reading, cue.start, _layouts(reading.lexicon)[1])
     for start, end in _around_digits(reading.text):
         yield from _unlabelled(reading, start, end)
 

@@ -65,7 +65,7 @@ class People:
 
     def _is_masked(self, person: Person) -> bool | None:
         """None when a reviewer has said that this is no person."""
-        fix = self._overrides.about(map(self._squeezed, person.mentions))
+        fix = self._overrides.decide([self._squeezed(run) for run in person.mentions])
         if fix is None:
             return person.role not in self._policy.keep_roles
         person.role = fix.role or person.role

@@ -1,37 +1,47 @@
 """Where people live, and where and when they were born."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from pauta.masking.lexicon import Lexicon
 from pauta.masking.reading import Cue, Finding, Reading
 
-_HOUSE = r"(?:(?i:n(?:o|r|umero)?\.?o?\.?\s?)?\d{1,5}(?:\.\d{3})?(?:\s?[/-]\s?[A-Za-z\d]\b|[A-Z])?(?![\w/]|[.-]\d)|(?i:s/?n[oc]?)\b)"
+_NUMBERED = r"(?i:n(?:o|r|umero)?\.?o?\.?\s?)?\d{1,5}(?:\.\d{3})?(?:\s?[/-]\s?[A-Za-z\d]\b|[A-Z])?(?![\w/]|[.-]\d)"
+_HOUSE = rf"(?:{_NUMBERED}|(?i:s/?n[oc]?)\b)"
 _HOUSE_FIRST = re.compile(r"(?<![\w/.-])\d{1,6}[A-Za-z]?,? (?:(?:[A-Z][\w']{0,20}\.?|\d{1,3}(?:st|nd|rd|th))\s){1,4}\Z")
 _TOWN_AND_ZIP = re.compile(r"\.?(?:,?\s[A-Z][A-Za-z.]{0,20}){1,5},?\s\d{5}(?:-\d{4})?\b")
-_LINKS = r"(?i:[\s,:(]|(?:em|n[oa]|aos?|dia|a|ad|il|in|nel|l'|on|at|the|(?:cidade|municipio|comune|city)\s(?:de|di|of))(?![a-z])){0,9}"  # fmt: skip
+_NUMERIC_DATE = r"\d\d?\s?[./-]\s?\d\d?\s?[./-]\s?(?:\d\d){1,2}|\d{4}-\d\d-\d\d|(?:19|20)\d\d"
+_MORE_OF_A_PLACE = re.compile(r"[A-Z][A-Za-z]*\)?")  # Reggio nell'Emilia (RE), or a town and its country.
+_CLAUSE = re.compile(r"[;:]|\.\s|\b[a-z]{5}")
+_DAY = r"\d\d?(?:o|st|nd|rd|th)?"
 
 
 class _Grammar:
+    """One language's patterns for what follows a cue."""
+
     def __init__(self, lexicon: Lexicon) -> None:
-        particle = "|".join(sorted(lexicon.particles | lexicon.genitives - {"for", "to", "per"}))
-        parts = "|".join(lexicon.tagged("address_part"))
-        labels = "|".join(phrase.replace(" ", r"\W") for phrase in lexicon.tagged("labels"))
-        word = rf"(?!(?i:{labels}|n[or]?)\b)(?:[A-Z][a-z]{{0,3}}\.(?=\s?[A-Z])(?<![a-z]{{3}}\.)|[A-Z][A-Za-z]{{0,25}})"
-        name = rf"{word}(?:(?:[ '-]|\s(?:{particle})[\s']|(?<=\.)){word}){{0,6}}"
-        street = rf"(?:(?:{particle})[\s'])?(?:\d{{1,3}}o?\s(?:de\s)?(?=[A-Za-z]{{4}})(?:[a-z]+\b|{name})|{name}(?:\n{name}(?=,?\s{_HOUSE}))?|\d{{1,4}}\b)"  # fmt: skip
-        month = "|".join(sorted(lexicon.months | {month[:3] for month in lexicon.months}))
+        particle, part = _either(lexicon.particles), _either(lexicon.tagged("address_part"))
+        month = _either(lexicon.months | {month[:3] for month in lexicon.months})
+        lead = rf"(?i:[\s,:(']|{_either(lexicon.place_links)}(?![a-z])){{0,12}}"
+        not_label = rf"(?!(?i:{_either(lexicon.tagged('labels'))}|n[or]?)\b)"
+        word = rf"{not_label}(?:[A-Z][a-z]{{0,2}}\.(?=\s?[A-Z])|[A-Z][A-Za-z]{{0,25}})"
+        name = rf"{word}(?:(?:[ '-]|\s{particle}[\s']|(?<=\.)){word}){{0,6}}"
+        dated = rf"{_DAY}\s(?:{particle}\s)?(?i:{month})\b"
+        street = rf"(?:{particle}[\s'])?(?:{dated}|(?:\d{{1,3}}\s)?{name}(?:\n{name}(?=,?\s{_HOUSE}))?|\d{{1,4}}\b)"
+        detail = rf"(?:\s?(?:{_HOUSE}|(?:{particle}\s)?{name}))?"
+        spelled = (
+            rf"(?:{_DAY}[\s./-]{{1,2}}(?:[a-z]{{2}}\s)?)?{month}[\s.,/-]{{1,2}}(?:(?:[a-z]{{2,3}}|{_DAY},?)\s)?\d{{4}}"
+        )
         self.street = re.compile(rf"[.:]?\s?(?P<name>{street})(?P<house>,?\s{_HOUSE})?")
-        self.parts = re.compile(
-            rf"(?:(?:,|\s-)?\s(?:n[oa]\s)?(?i:{parts})\b[.:]?(?:\s?(?:{_HOUSE}|(?:(?:{particle})\s)?{name}))?){{0,6}}"
-        )
-        self.place = re.compile(rf"{_LINKS}({name}(?:\s?\([A-Z]{{2}}\)|\s?[/-]\s?[A-Z]{{2}}\b)?)")
-        self.date = re.compile(
-            rf"{_LINKS}((?i:\d\d?\s?[./-]\s?\d\d?\s?[./-]\s?(?:\d\d){{1,2}}|\d{{4}}-\d\d-\d\d|(?:19|20)\d\d"
-            rf"|(?:\d\d?(?:o|st|nd|rd|th)?[\s./-]{{1,2}}(?:de\s|of\s)?)?(?:{month})[\s.,/-]{{1,2}}"
-            rf"(?:de[l\s]\s?|\d\d?(?:st|nd|rd|th)?,?\s)?\d{{4}}))(?!\d)"
-        )
+        self.parts = re.compile(rf"(?:(?:,|\s-)?\s(?:[a-z]{{2}}\s)?(?i:{part})\b[.:]?{detail}){{0,6}}")
+        self.place = re.compile(rf"{lead}({name}(?:\s?\([A-Z]{{2}}\)|\s?[/-]\s?[A-Z]{{2}}\b)?)")
+        self.date = re.compile(rf"{lead}((?i:{_NUMERIC_DATE}|{spelled}))(?!\d)")
+
+
+def _either(phrases: Iterable[str]) -> str:
+    longest_first = sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
+    return "(?:" + "|".join(longest_first).replace(" ", r"\W") + ")"
 
 
 _grammar = cache(_Grammar)
@@ -43,38 +53,59 @@ def find_addresses(reading: Reading) -> Iterator[Finding]:
     for cue in reading.tagged("street_end"):
         yield from _house_first(reading, cue)
     for cue in reading.tagged("residence"):
-        place = _grammar(reading.lexicon).place.match(reading.text, cue.end)
-        if place and _is_proper(reading, *place.span(1)):
-            yield reading.finding(*place.span(1), "ADDRESS")
+        yield from _residence(reading, cue)
+
+
+def _residence(reading: Reading, cue: Cue) -> Iterator[Finding]:
+    grammar = _grammar(reading.lexicon)
+    place = grammar.place.match(reading.text, cue.end)
+    if (
+        place
+        and not _is_cue(reading, place.start(1))
+        and (not place[1].isupper() or _is_proper(reading, *place.span(1)))
+    ):
+        parts = grammar.parts.match(reading.text, place.start(1) - 1)
+        yield reading.finding(place.start(1), max(place.end(), parts.end() if parts else 0), "ADDRESS")
 
 
 def find_births(reading: Reading) -> Iterator[Finding]:
+    """A date and a place, in either order."""
     grammar = _grammar(reading.lexicon)
     for cue in (*reading.tagged("birth"), *reading.tagged("birth_place")):
-        wanted = {"BIRTH_DATE": grammar.date, "BIRTH_PLACE": grammar.place}
-        if reading.letters[cue.start : cue.end] in reading.lexicon.surnames:  # Nascimento, unless a date follows.
-            del wanted["BIRTH_PLACE"]
-        yield from _in_any_order(reading, cue.end + reading.text.startswith(".", cue.end) * _abbreviated(cue), wanted)
+        position = cue.end + (_abbreviated(cue) and reading.text.startswith(".", cue.end))
+        if date := grammar.date.match(reading.text, position):
+            yield reading.finding(*date.span(1), "BIRTH_DATE")
+            place = grammar.place.match(reading.text, date.end())
+            if place and reading.words_in(date.end(), place.start(1)) and not _is_cue(reading, place.start(1)):
+                yield reading.finding(*place.span(1), "BIRTH_PLACE")
+        elif reading.letters[cue.start : cue.end] not in reading.lexicon.surnames:  # Nascimento is one.
+            yield from _place_then_date(reading, position)
 
 
 def _abbreviated(cue: Cue) -> bool:
     return "abbreviation" in cue.meaning.tags
 
 
-def _in_any_order(reading: Reading, position: int, wanted: dict[str, re.Pattern[str]]) -> Iterator[Finding]:
-    for label, pattern in wanted.items():
-        match = pattern.match(reading.text, position)
-        if match and (label == "BIRTH_DATE" or _is_birth_place(reading, match)):
-            yield reading.finding(*match.span(1), label)
-            rest = {other: pattern for other, pattern in wanted.items() if other != label}
-            yield from _in_any_order(reading, match.end(), rest)
+def _place_then_date(reading: Reading, position: int) -> Iterator[Finding]:
+    grammar = _grammar(reading.lexicon)
+    place = grammar.place.match(reading.text, position)
+    if not place or reading.text[position : place.start(1)].strip() == "," or _is_cue(reading, place.start(1)):
+        return
+    for end in (
+        place.end(),
+        *(more.end() for more in _MORE_OF_A_PLACE.finditer(reading.text, place.end(), place.end() + 40)),
+    ):
+        if _CLAUSE.search(reading.text, place.end(), end):
+            break
+        if date := grammar.date.match(reading.text, end):
+            yield reading.finding(place.start(1), end, "BIRTH_PLACE")
+            yield reading.finding(*date.span(1), "BIRTH_DATE")
             return
+    yield reading.finding(*place.span(1), "BIRTH_PLACE")
 
 
-def _is_birth_place(reading: Reading, match: re.Match[str]) -> bool:
-    """A place has a preposition or a colon before it; a capitalized word after a bare comma is something else."""
-    lead = reading.text[match.start() : match.start(1)]
-    return lead.strip() != "," and not reading.cues_within(match.start(1), match.start(1) + 1) or lead == " "
+def _is_cue(reading: Reading, offset: int) -> bool:
+    return any(cue.meaning.before or "title" in cue.meaning.tags for cue in reading.cues_within(offset, offset + 1))
 
 
 def _street_first(reading: Reading, cue: Cue) -> Iterator[Finding]:

@@ -42,7 +42,9 @@ class Policy(BaseModel):
 
     def strictest(self) -> "Policy":
         """The policy of a secret case: it masks everyone, every identifier, places and private bodies."""
-        return self.model_copy(update={"keep_roles": frozenset(), "keep_kinds": self.keep_kinds & {"DATE"}})
+        return self.model_copy(
+            update={"keep_roles": frozenset(), "keep_kinds": self.keep_kinds & {"DATE"}, "allow": ()}
+        )
 
 
 def load_policy(path: Path | str | None) -> Policy:

@@ -8,10 +8,11 @@ from pauta.masking.reading import Finding, Reading
 from pauta.masking.runs import Run
 
 _WORD = r"(?:[A-Z][\w'.&/-]{0,30}|\([A-Z][^()]{0,30}\))"
-_SIDE = rf"{_WORD}(?:,?\s(?:(?:of|the|and|for|de|ex\srel\.|others|another|&)\s){{0,3}}{_WORD}){{0,7}}(?:,?\s(?:and\s(?:others|another)|et\sal\.))?"  # fmt: skip
-_LEFT = re.compile(rf"(?<![\w'.])(?:{_WORD}\s(?:(?:of|the|and|for|de|ex\srel\.|&)\s){{0,2}}){{0,5}}{_WORD}(?:,\s(?:Inc|Ltd|LLC|Jr)\.?|\sand\s(?:others|another)|\set\sal\.)?\s\Z")  # fmt: skip
-_RIGHT = re.compile(rf"\.?\s(?:the\s)?{_SIDE}")
-_VERSUS = re.compile(r"(?<=\s)(?:[vV]s?|versus|Versus)\b|\b(?:In\s)?[Rr]e\b|\bEx\s[Pp]arte\b|\bMatter\sof\b")
+_LINK = r"(?:(?:of|the|and|for|de|ex\srel\.|&)\s){0,3}"
+_OTHERS = r"(?:,\s(?:Inc|Ltd|LLC|Jr)\.?|,?\s(?:and\s(?:others|another)|et\sal\.))?"
+_LEFT = re.compile(rf"(?<![\w'.])(?:{_WORD}\s{_LINK}){{0,5}}{_WORD}{_OTHERS}\s\Z")
+_RIGHT = re.compile(rf"\.?\s(?:the\s)?{_WORD}(?:,?\s{_LINK}{_WORD}){{0,7}}{_OTHERS}")
+_VERSUS = re.compile(r"(?=[vVIREM])\b(?:[vV]s?|[vV]ersus|In\s[Rr]e|Re|Ex\s[Pp]arte|Matter\sof)\b")
 _CAPTION = 1500
 
 
@@ -56,8 +57,8 @@ def _telling_names(reading: Reading, person: Person) -> set[str]:
 
 def _before_report(reading: Reading, start: int, end: int) -> int | None:
     """The end of the name. It may have been read too far, since a citation can begin with a capital."""
-    stops = [end, *(start + gap.start() for gap in re.finditer(r",?\s", reading.text[start:end]))][::-1]
-    return next((stop for stop in sorted(stops) if stop > start + 2 and reading.lexicon.report.match(reading.text, stop)), None)  # fmt: skip
+    stops = [*(start + gap.start() for gap in re.finditer(r",?\s", reading.text[start:end])), end]
+    return next((stop for stop in stops if stop > start + 2 and reading.lexicon.report.match(reading.text, stop)), None)
 
 
 def _first_party(reading: Reading, start: int, end: int) -> int:

@@ -12,6 +12,7 @@ from pauta.masking.page import Page, letters_only, squeeze
 from pauta.records import PERSON, Entity, Role, Text
 
 _FULL_LINE = 40
+_NEXT_WORD = re.compile(r"\s([a-z]+)\b")
 _LINE_END = re.compile(r"[.)\]]{0,2}(?:\n|\Z)")
 _INITIAL = re.compile(r"(?<![A-Za-z], )[A-Z]\.? ?[A-Z]|(?<=\b[A-Z]\.)[A-Z]|(?<=\b[A-Z]\. )[A-Z]")
 
@@ -79,6 +80,13 @@ class Reading:
 
     def ends_line(self, offset: int) -> bool:
         return bool(_LINE_END.match(self.text, offset))
+
+    def goes_on(self, offset: int) -> bool:
+        """Whether a sentence goes on from here, with a word in lower case that doesn't just add to a list."""
+        word = _NEXT_WORD.match(self.text, offset)
+        if word is None or (word[0][0] == "\n" and not self.wraps(offset)):
+            return False
+        return word[1] not in self.lexicon.conjunctions and word[1] not in self.lexicon.genitives
 
     def wraps(self, offset: int) -> bool:
         """Whether the line is full here, so that a line break now is the typesetter's and not the writer's."""

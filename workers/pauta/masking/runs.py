@@ -11,6 +11,7 @@ from pauta.records import Entity, Role
 _TAGGER_AGREES = 0.6
 _LONGEST_GAP = 14
 _LONGEST_NAME = 12
+_IN_ACRONYM = re.compile(r"\d|\.[a-z]\.")  # S.r.l.
 _AFTER_TITLE = re.compile(r"\.? (?:[A-Z]\. ?){0,2}")
 _PARTICLE_BEFORE = re.compile(r"(?<![A-Za-z])([A-Za-z]{1,5})(?:['\s]\s?|\.\s?|)\Z")
 
@@ -116,7 +117,9 @@ def _is_initial(reading: Reading, word: Word) -> bool:
     after = reading.text[word.end : word.end + 1]
     if after == "'" and word.key in reading.lexicon.particles:
         return False
-    if after.isdigit() or (word.key == "n" and reading.text[word.end : word.end + 3].strip(". ").isdigit()):
+    if _IN_ACRONYM.match(reading.text, word.end) or (
+        word.key == "n" and reading.text[word.end : word.end + 3].strip(". ").isdigit()
+    ):
         return False
     if after == "." or (word.tag is not None and word.key not in reading.lexicon.conjunctions):
         return True
@@ -134,7 +137,7 @@ def _continues(reading: Reading, group: list[Word], word: Word) -> bool:
         return gap != " " or not _changes_case(group, word)
     if gap == "\n":
         return _wraps(reading, group, word)
-    between = gap.replace("'", " ").split()
+    between = gap.replace("'", " ").lstrip("-").split()
     return bool(between) and _links(reading, last, between, word)
 
 
@@ -193,8 +196,8 @@ def _particle_start(reading: Reading, first: Word, start: int) -> int:
     match = _PARTICLE_BEFORE.search(reading.text, max(start - 8, 0), start)
     if not match or match[1].lower() not in reading.lexicon.particles or ("." in match[0] and match[1] != "St"):
         return start
-    if first.tag is not None and first.tag.start <= match.start():
+    if match[0].isalpha() or (first.tag is not None and first.tag.start <= match.start()):
         return match.start()
     before = reading.text[max(match.start() - 2, 0) : match.start()]
     stands_out = not before.isupper() if match[1].isupper() else match[1].istitle() and before not in ("", ". ", ".\n")
-    return match.start() if stands_out or match[0].endswith("'") and match[1][0].isupper() else start
+    return match.start() if stands_out or (match[0].endswith("'") and match[1][0].isupper()) else start

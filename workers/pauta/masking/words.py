@@ -15,7 +15,7 @@ SURE = 0.5
 
 _CAPITALIZED = re.compile(r"[A-Z](?:[a-z]+|[A-Z]*(?![a-z]))")  # Words that a PDF glued together come apart.
 _LOWER_CASE = re.compile(r"(?<![A-Za-z])[a-z]{2,}")
-_FIELD = re.compile(r"[().\w/]{0,12} ?:-?\s?([^\n,(;:]{1,70})")
+_FIELD = re.compile(r"[().\w/]{0,12} ?:-?\s?((?:[^\n,(;:.]|(?<=\b[A-Z])\.){1,70})")
 _NAMES_NOBODY = {"nouns", "weak", "before", "after", "own", "title"}
 _MAY_BE_NAMES = {"weak_street", "street_end", "address_part"}
 
@@ -108,8 +108,9 @@ class Vocabulary:
         )
 
     def _lower_case_words(self, start: int, end: int) -> Iterator[Word]:
+        all_lower = self._text[start:end].islower()
         for word in map(self._word, _LOWER_CASE.finditer(self._text, start, end)):
-            if word.kind not in (Kind.STOP, Kind.PARTICLE):
+            if word.kind is not Kind.PARTICLE and (word.kind is not Kind.STOP or (all_lower and len(word.key) > 3)):
                 yield word
 
     def _mark(self, cue: Cue, words: list[Word]) -> None:
@@ -134,4 +135,4 @@ class Vocabulary:
             return Kind.STOP
         if key in self.in_lower_case or key in lexicon.months:
             return Kind.SOFT
-        return Kind.SOFT if len(key) > 6 and key.endswith(lexicon.ordinary_endings) else Kind.UNKNOWN
+        return Kind.SOFT if len(key) > 4 and key.endswith(lexicon.ordinary_endings) else Kind.UNKNOWN
