@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 _SOME_FAILED = 3
 
-_files = click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
-_jsonl = click.option(
+files_parameter = click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+jsonl_parameter = click.option(
     "--jsonl",
     type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
     help="Read rows {id, text, language?} from this file, or from standard input with -.",
@@ -26,8 +26,8 @@ _jsonl = click.option(
 
 
 @cli.command()
-@_files
-@_jsonl
+@files_parameter
+@jsonl_parameter
 @click.option("--json", "as_json", is_flag=True, help="For FILES, print rows with spans, as --jsonl does.")
 @click.option("--strategy", type=click.Choice(get_args(Strategy)), help="What replaces a name.  [default: pseudonyms]")
 @click.option("--policy", type=click.Path(path_type=Path), help="A TOML file that says what to mask.")
@@ -40,16 +40,14 @@ def anonymize(
     from pauta.pipeline.analyse import Analyser
 
     settings = current_settings(**flags)
-    inputs = _Inputs(files, jsonl, settings)
+    inputs = Inputs(files, jsonl, settings)
     for document, result in standalone.anonymize(inputs, Analyser(settings), strategy):
         if jsonl or as_json:
             spans = [
                 {"start": span.start, "end": span.end, "label": span.label, "role": span.role, "masked": span.masked}
                 for span in result.spans
             ]
-            _print_row(
-                id=document.id, text=result.text, spans=spans, secret=result.secret, review=result.review_reasons
-            )
+            print_row(id=document.id, text=result.text, spans=spans, secret=result.secret, review=result.review_reasons)
         else:
             click.echo(f"==> File {document.id} <==\n{result.text}" if len(files) > 1 else result.text)
             if reasons := ["secret"] * result.secret + [*result.review_reasons]:
@@ -58,8 +56,8 @@ def anonymize(
 
 
 @cli.command()
-@_files
-@_jsonl
+@files_parameter
+@jsonl_parameter
 @click.option("--model", type=click.Path(path_type=Path), help="A reversal model's folder.  [default: the starter]")
 def predict(files: tuple[Path, ...], jsonl: Path | None, model: Path | None) -> None:
     """Print each document's probability of reversal on appeal, as a line of JSON."""
@@ -67,14 +65,14 @@ def predict(files: tuple[Path, ...], jsonl: Path | None, model: Path | None) -> 
     from pauta.pipeline.analyse import Analyser
 
     settings = current_settings(reversal_model=model)
-    inputs = _Inputs(files, jsonl, settings)
+    inputs = Inputs(files, jsonl, settings)
     fields = "probability", "label", "tokens", "windows", "note", "model_version", "validated"
     for document, prediction in standalone.predict(inputs, Analyser(settings)):
-        _print_row(id=document.id, **{name: getattr(prediction, name) for name in fields})
+        print_row(id=document.id, **{name: getattr(prediction, name) for name in fields})
     inputs.exit()
 
 
-class _Inputs:
+class Inputs:
     """A file's id is its place among the arguments, since its name may be a party's."""
 
     def __init__(self, files: tuple[Path, ...], jsonl: Path | None, settings: "Settings") -> None:
@@ -108,6 +106,6 @@ class _Inputs:
         click.get_current_context().exit(_SOME_FAILED if self.failed else 0)
 
 
-def _print_row(**row: object) -> None:
+def print_row(**row: object) -> None:
     # A lone surrogate can't be written as UTF-8, and its backslash escape is also JSON's.
     click.echo(json.dumps(row, ensure_ascii=False, default=str).encode("utf-8", "backslashreplace"))

@@ -1,17 +1,20 @@
 """`pauta train`."""
 
-import json
 import shlex
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from pauta.cli.base import cli, current_settings
+from pauta.cli.evaluate import column_options, take_columns
 
 if TYPE_CHECKING:
+    from pauta.evaluation.splits import Method, Splits
     from pauta.ml.card import Card
+    from pauta.settings import Settings
     from pauta.training.base import Plan
 
 _DATA = click.Path(exists=True, path_type=Path)
@@ -42,6 +45,54 @@ def _plan_options(epochs: int) -> Callable[[Callable[..., None]], Callable[..., 
         return command
 
     return decorate
+
+
+@train.command()
+@click.argument("data", required=False, type=_DATA)
+@_plan_options(epochs=4)
+@click.option("--from-db", is_flag=True, help="Learn from the decided cases in the database, instead of DATA.")
+@column_options
+@click.option("--split", type=click.Choice(["time", "random"]), default="time", show_default=True)
+@click.option(
+    "--system",
+    type=click.Choice(["best", "ubert", "bert-lstm", "first-window"]),
+    default="best",
+    show_default=True,
+    help="`best` lets the dev split choose among uBERT's variants, blended with n-grams. The rest are the paper's.",
+)
+@click.option("--language", help="The model's language, such as pt.  [default: that of most texts]")
+@click.option("--mask", type=click.Choice(["omissis", "tagging"]), help="Train on masked text, and serve it.")
+@click.option("--keep-outcome-sentences", is_flag=True, help="Keep sentences that give the outcome away.")
+@click.option("--starter", is_flag=True, help="The model is for other courts: never mark it as validated.")
+def reversal(data: Path | None, from_db: bool, split: "Method", **options: Any) -> None:
+    """Train a reversal model on past appeals.
+
+    DATA is a JSONL, CSV, XLSX or Parquet file, or a folder with train, dev and test files.
+    """
+    if bool(data) == from_db:
+        raise click.UsageError("Give either DATA or --from-db.")
+    from pauta.evaluation.datasets import load_splits
+    from pauta.training.reversal import Recipe, make_reversal
+
+    settings = current_settings()
+    columns = take_columns(options)
+    recipe = Recipe(**{field.name: options.pop(field.name) for field in fields(Recipe)})
+    plan = _plan(options)
+    splits = (
+        load_splits(data, columns, split, plan.seed) if data else _archive(settings, recipe.language, split, plan.seed)
+    )
+    card = make_reversal(splits, recipe, plan, settings)
+    _report(card, plan.out)
+    click.echo("Validated: it beats the base rate on the test split." if card.validated else "Not validated.")
+
+
+def _archive(settings: "Settings", language: str | None, method: "Method", seed: int) -> "Splits":
+    from pauta import local
+    from pauta.evaluation.archive import archive_splits
+    from pauta.store.engine import database
+
+    with local.services(settings) as running, database(running).connect() as connection:
+        return archive_splits(connection, language, method, seed)
 
 
 @train.command()
@@ -80,5 +131,13 @@ def _command() -> str:
 
 def _report(card: "Card", out: Path) -> None:
     click.echo(f"Wrote {card.version} to {out}.")
+    counts = ", ".join(f"{name.replace('_', ' ')} {count}" for name, count in card.training["documents"].items())
+    click.echo(f"Documents: {counts}.")
+    if card.outcome_sentences_removed:
+        click.echo(f"Sentences removed for giving the outcome away: {card.training['outcome_sentences_removed']}.")
     for name, scores in card.scores.items():
-        click.echo(f"{name}: {json.dumps(scores)}")
+        click.echo(f"{name}: " + ", ".join(f"{measure} {_figure(value)}" for measure, value in scores.items()))
+
+
+def _figure(value: float | dict[str, float]) -> str:
+    return "{value:.3f} ({low:.3f} to {high:.3f})".format(**value) if isinstance(value, dict) else f"{value:.3f}"

@@ -25,3 +25,9 @@ def made_once(folder: Path, make: Callable[[Path], None]) -> Path:
             make(partial)
             partial.rename(folder)
     return folder
+
+
+def forget_training_data(cache: Path) -> None:
+    """Removes all that the cache holds of users' documents. Training makes it again when it needs it."""
+    for name in ("states", "checkpoints"):
+        shutil.rmtree(cache / name, ignore_errors=True)

@@ -67,7 +67,9 @@ class Engine:
     def _finish(self, text: str, request: Request, results: dict[Pass, tuple[Tokens, Arrays]]) -> Reading:
         entities: list[Entity] = []
         score = None
-        last, (tokens, _) = list(results.items())[-1]
+        # With nothing to run, the text is still measured.
+        last = list(results)[-1] if results else self._pass_of(self._tagger)
+        tokens = results[last][0] if results else last.split(text)
         if request.tag and (tagged := results[self._pass_of(self._tagger)])[1]:
             entities = self._tagger.entities(text, *tagged)
         if request.reversal and len(tokens):

@@ -13,7 +13,7 @@ _WORD = re.compile(r"\w+")
 
 
 def entity_scores(documents: Sequence[Annotated], found: Sequence[Sequence[Entity]]) -> dict[str, float]:
-    """F1 of exact spans, over the labels that the data annotates and for people; and the share of people's words found."""
+    """F1 of exact spans, for all annotated labels and for people; and the share of people's words found."""
     counts: Counter[str] = Counter()
     for document, entities in zip(documents, found, strict=True):
         gold = {(mark.start, mark.end, *mark.labels) for mark in document.marks if len(mark.labels) == 1}

@@ -1,5 +1,6 @@
 """Finding a pretrained model: in a folder, in the Hugging Face cache, or on the hub."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -41,8 +42,6 @@ def revision_of(name: str) -> str:
     folder = model_folder(name)
     if not Path(name).is_dir():
         return folder.name
-    import hashlib
-
     for weights in _WEIGHTS:
         if (folder / weights).exists():
             with (folder / weights).open("rb") as file:
@@ -55,4 +54,4 @@ def quiet_transformers() -> None:
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     from transformers.utils import logging
 
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    logging.disable_progress_bar()

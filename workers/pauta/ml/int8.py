@@ -23,8 +23,8 @@ _HEADROOM = 1.15
 _GELU_ZERO = 6  # The byte that stands for zero, so that GELU's outputs from -0.17 to 7 fit.
 _GELU_STEP = 0.17 / _GELU_ZERO
 _EXACT_SHARE = 48  # One neuron in this many stays in floating point.
-_AS_FLOATS = (1.0, 0, torch.float32, "none", [], "")
-_AS_GELU_BYTES = (_GELU_STEP, _GELU_ZERO, None, "gelu", [], "none")
+_AS_FLOATS: tuple[object, ...] = (1.0, 0, torch.float32, "none", [], "")
+_AS_GELU_BYTES: tuple[object, ...] = (_GELU_STEP, _GELU_ZERO, None, "gelu", [], "none")
 _PRODUCTS = ("projection", "merge", "feed_forward.up", "feed_forward.down")
 
 

@@ -39,12 +39,13 @@ def masked_for_model(text: Text, entities: Sequence[Entity], strategy: Strategy)
 
 
 class Analyser:
-    """A language's model is `settings.reversal_model`, else that in `reversal_models`, else the bundled one."""
+    """`reversal_models` outrank the starters. `settings.reversal_model` outranks both, and turns the starters off."""
 
     def __init__(self, settings: Settings, reversal_models: Mapping[str, Path] | None = None) -> None:
         self.settings = settings
         self.tagger = settings.tagger or str(BUNDLED_TAGGER)
-        folders = [*bundled_reversal().values(), *(reversal_models or {}).values(), settings.reversal_model]
+        starters = {} if settings.reversal_model else bundled_reversal()
+        folders = [*starters.values(), *(reversal_models or {}).values(), settings.reversal_model]
         cards = {folder: read_card(folder, "reversal") for folder in folders if folder}
         self.models = {card.language: (folder, card) for folder, card in cards.items()}
         self.tagger_version = (

@@ -1,6 +1,5 @@
 """Anonymizing and scoring with no services: the workers' own steps, one after another."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,6 +10,7 @@ from pauta import masking
 from pauta.convert import Converter, detect_language
 from pauta.errors import DocumentError, InputError
 from pauta.files import read_rows
+from pauta.languages import language_code
 from pauta.pipeline.analyse import Analyser
 from pauta.records import Anonymized, MaskContext, Prediction, Strategy, Text
 from pauta.settings import Settings
@@ -18,7 +18,6 @@ from pauta.settings import Settings
 T = TypeVar("T")
 
 _ROWS_AT_ONCE = 64
-_LANGUAGE_TAG = re.compile(r"([a-z]{2})([-_]\w+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +29,7 @@ class Document:
 
 def from_text(content: str, language: str | None = None, id: object = None) -> Document:
     """The text exactly as given, so that offsets hold. `language` may be `pt` or `pt-BR`; else it is detected."""
-    tag = _LANGUAGE_TAG.fullmatch((language or "").strip().lower())
-    return Document(id, Text(content, tag[1] if tag else detect_language(content)))
+    return Document(id, Text(content, language_code(language) or detect_language(content)))
 
 
 def from_rows(path: Path) -> Iterator[Document]:
@@ -39,15 +37,15 @@ def from_rows(path: Path) -> Iterator[Document]:
         content = row.get("text")
         if "text" not in row or not isinstance(content, str | None):
             raise InputError(f'{row.where}: the row needs a "text" that is a string.')
-        yield from_text(content or "", str(row.get("language") or ""), row.get("id", number))
+        yield from_text(content or "", row.get("language"), row.get("id", number))
 
 
-def from_file(source: Path | bytes, converter: Converter, settings: Settings) -> Document:
+def from_file(source: Path | bytes, converter: Converter, settings: Settings, language: str | None = None) -> Document:
     if isinstance(source, Path) and source.stat().st_size > settings.max_file_mb * 2**20:
         raise DocumentError("too_large", f"The file is over {settings.max_file_mb} MB. Raise PAUTA_MAX_FILE_MB.")
     converted = converter.convert(source.read_bytes() if isinstance(source, Path) else source)
     context = MaskContext(case_number=converted.case_number, poor_ocr=converted.poor_ocr)
-    return Document(None, converted.text, context)
+    return Document(None, Text(converted.text.content, language_code(language) or converted.text.language), context)
 
 
 def anonymize(

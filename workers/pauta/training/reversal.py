@@ -1,7 +1,6 @@
 """`pauta train reversal`: try each design, let the dev split choose, calibrate there, and test once."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -14,6 +13,8 @@ from pauta.errors import InputError
 from pauta.evaluation.metrics import beats_base_rate, best_threshold, estimate, measure
 from pauta.evaluation.seen import write_seen
 from pauta.evaluation.splits import Example, Splits
+from pauta.evaluation.trial import without_outcome_sentences
+from pauta.languages import language_code
 from pauta.ml.card import Card
 from pauta.ml.ngrams import Ngrams, train_ngrams
 from pauta.ml.states import StateCache
@@ -22,7 +23,6 @@ from pauta.ml.ubert import Design, Ubert
 from pauta.ml.weights import pack, unpack
 from pauta.pipeline.analyse import Analyser, masked_for_model
 from pauta.records import Strategy
-from pauta.rulings import remove_outcome_sentences
 from pauta.settings import Settings
 from pauta.training.base import Plan, prepare, save
 
@@ -62,7 +62,10 @@ class _Candidate:
 
 
 def make_reversal(splits: Splits, recipe: Recipe, plan: Plan, settings: Settings) -> Card:
-    language = recipe.language or Counter(example.text.language for example in splits.train).most_common(1)[0][0]
+    language = (
+        language_code(recipe.language)
+        or Counter(example.text.language for example in splits.train).most_common(1)[0][0]
+    )
     own = _in_language(splits, language)
     if recipe.system == "bert-lstm":
         plan = replace(plan, overlap=plan.overlap or 0)
@@ -111,13 +114,10 @@ def _in_language(splits: Splits, language: str | None) -> Splits:
     return Splits(train, dev, test, splits.method, left_out)
 
 
-def _prepared(examples: Sequence[Example], recipe: Recipe, settings: Settings) -> tuple[list[str], int]:
+def _prepared(examples: list[Example], recipe: Recipe, settings: Settings) -> tuple[list[str], int]:
     """The texts as the model reads them, and how many sentences were removed for giving the outcome away."""
-    texts, removed = [example.text for example in examples], 0
-    if not recipe.keep_outcome_sentences:
-        cleaned = [remove_outcome_sentences(text) for text in texts]
-        texts = [replace(text, content=content) for text, (content, _) in zip(texts, cleaned, strict=True)]
-        removed = sum(count for _, count in cleaned)
+    kept, removed = (examples, 0) if recipe.keep_outcome_sentences else without_outcome_sentences(examples)
+    texts = [example.text for example in kept]
     if recipe.mask:
         tagged = zip(texts, Analyser(settings).tag(texts), strict=True)
         return [masked_for_model(text, entities, recipe.mask).text for text, entities in tagged], removed
