@@ -92,4 +92,5 @@ def sources(paths: tuple[str, ...], status: str | None, unmatched: bool) -> None
     with open_ledger() as engine, engine.connect() as connection:
         connection.execute(sa.text("SET LOCAL idle_in_transaction_session_timeout = 0"))  # A pager may pause us.
         rows = (row for query in queries for row in connection.execute(query.execution_options(yield_per=1000)))
-        click.get_text_stream("stdout").writelines(csv_lines(queries[0].selected_columns.keys(), rows))
+        for line in csv_lines(queries[0].selected_columns.keys(), rows):
+            click.echo(line, nl=False)

@@ -9,6 +9,7 @@ from pauta.files.table import Namer, Row, name_columns
 from pauta.files.text import decode, open_text
 
 _BLANK = " \t\r\n\ufeff\x1a"
+_REMARKS = ("#", "//", "```")
 _PARQUET_BATCH = 256
 
 
@@ -19,8 +20,8 @@ def jsonl_rows(stream: IO[bytes], name: str, namer: Namer) -> Iterator[Row]:
 
 
 def jsonl_row(line: str, where: str, namer: Namer) -> Row | None:
-    """The object on one line, or None if the line is blank."""
-    if not (line := line.strip(_BLANK)):
+    """The object on one line, or None if the line is blank or only a remark."""
+    if not (line := line.strip(_BLANK)) or line.startswith(_REMARKS):
         return None
     try:
         line.encode()

@@ -3,14 +3,18 @@
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from pauta.errors import InputError
 from pauta.files.table import Namer, Row, name_columns
 from pauta.files.text import decode
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 _SEPARATORS = ",;\t|"
 _HEADER_DEPTH = 30
@@ -18,6 +22,7 @@ _SAMPLE_CHARS = 1 << 20
 _LONGEST_CELL = 2**31 - 1
 
 Line = tuple[int, list[Any]]
+_Range = tuple[tuple[int, int], tuple[int, int]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,12 +56,32 @@ def _sheets(stream: IO[bytes], name: str) -> Iterator[tuple[str, Iterator[Line]]
         book = calamine.CalamineWorkbook.from_filelike(stream)
         for sheet in book.sheets_metadata:
             if sheet.visible == calamine.SheetVisibleEnum.Visible and sheet.typ == calamine.SheetTypeEnum.WorkSheet:
-                cells = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                yield sheet.name, _filled(enumerate(cells, 1))
+                try:
+                    cells = book.get_sheet_by_name(sheet.name, load_merged_cells=True)
+                    merged = cells.merged_cell_ranges
+                except calamine.MergedCellsNotSupported:
+                    cells, merged = book.get_sheet_by_name(sheet.name, load_merged_cells=False), []
+                yield sheet.name, _filled(_sheet_lines(cells, merged))
     except calamine.PasswordError:
         raise InputError(f"{name} has a password. Save a copy without one.") from None
     except calamine.CalamineError:
         raise InputError(f"{name} is damaged or is not a workbook. Open it and save it again as XLSX.") from None
+
+
+def _sheet_lines(sheet: "CalamineSheet", merged: list[_Range]) -> Iterator[Line]:
+    """A cell merged down over several rows, such as a case's number beside its files, holds for each of them."""
+    if sheet.start is None:
+        return
+    starting: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for (top, left), (bottom, _) in merged:
+        starting[top].append((left - sheet.start[1], bottom))
+    carried: dict[int, tuple[Any, int]] = {}
+    for index, cells in enumerate(cast(Iterator[list[Any]], sheet.iter_rows(preserve_errors=True))):
+        carried |= {at: (cells[at], bottom) for at, bottom in starting.pop(index, ()) if 0 <= at < len(cells)}
+        if cells.count("") < len(cells):
+            for at, (value, bottom) in carried.items():
+                cells[at] = value if index <= bottom else cells[at]
+            yield index + 1, [getattr(cell, "value", cell) for cell in cells]  # An error keeps its text: #REF!
 
 
 def _csv_lines(text: str, separator: str, name: str, *, strict: bool) -> Iterator[Line]:

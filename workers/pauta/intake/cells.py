@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, get_args
 
 from pauta.identifiers import has_wrong_check_digits, normalize_case_number
-from pauta.intake.vocabulary import pattern, words
+from pauta.intake.vocabulary import column, pattern, words
 from pauta.records import Outcome
 
 _LONGEST_NUMBER = 100
@@ -58,7 +58,9 @@ def _fails_check(digits: str) -> bool:
 def flag(field: str, written: str) -> bool:
     """Yes or no, or a word that means it in this column, such as `Sigiloso`, `Idoso` or `Sospeso`."""
     said = words(re.sub(r"^(\d)[.,]0+$", r"\1", written))
-    if pattern("no").fullmatch(said) or pattern("no_for", field).match(said) or pattern("negation").match(said):
+    if negation := pattern("negation").match(said):
+        return bool(pattern("no_for", field).search(said, negation.end()))  # "Não público" is secret.
+    if pattern("no").fullmatch(said) or pattern("no_for", field).match(said):
         return False
     if pattern("yes").match(said) or pattern("yes_for", field).search(said) or written in "✓✔":
         return True
@@ -71,7 +73,7 @@ def outcome(written: str) -> Outcome | None:
     if pattern("outcomes", "unknown").fullmatch(said):
         return None
     for name in _OUTCOME_ORDER:
-        if pattern("outcomes", name).search(said):
+        if pattern("outcomes", name).search(said) and not (name == "reversed" and pattern("negation").search(said)):
             return name
     raise ValueError(f"is not the result of an appeal; write one of {', '.join(get_args(Outcome))}")
 
@@ -83,16 +85,28 @@ def parties(value: Any) -> list[str]:
         return parties(named or list(value.values()))
     if isinstance(value, list):
         return [name for item in value for name in parties(item)]
-    listed = re.sub(r"\([^()]*\)|[^;|\n:,]*:", ";", text(value) or "")
+    listed = re.sub(r"\(([^()]*)\)", _aside, text(value) or "")
+    listed = re.sub(r"(\w+)\s*:", lambda match: ";" if _is_role(match[1]) else f"{match[1]};", listed)
     pieces = (" ".join(piece.split()) for piece in re.split(r"[;|\n\[\]\"]|\s[/–-]\s", listed))
     names = (name.strip(" ,'") for piece in pieces for name in _split_names(piece))
-    return [name for name in names if re.search(r"[^\W\d_]", name) and not pattern("not_names").fullmatch(words(name))]
+    return [name for name in names if re.search(r"[^\W\d_]", name) and not _is_role(name)]
+
+
+def _is_role(written: str) -> bool:
+    known = column(written)
+    return bool(pattern("not_names").fullmatch(words(written)) or (known and known[0] in ("parties", "appellant")))
+
+
+def _aside(match: re.Match[str]) -> str:
+    """Words in brackets describe a party, unless they name another person, such as a guardian."""
+    name = re.sub(rf"(?i).*{pattern('by').pattern}", "", match[1])
+    return f";{name};" if sum(word[0].isupper() for word in name.split()) > 1 else ";"
 
 
 def _split_names(piece: str) -> list[str]:
     """Splits at `x` and `contro`, and at a comma or `e` only between whole names: `Silva, Ana` is one person."""
     names: list[str] = []
-    for side in re.split(rf"(?i)\s{pattern('versus').pattern}[./]?\s", f" {piece} "):
+    for side in re.split(rf"\s(?![A-Z]\.)(?i:{pattern('versus').pattern})[./]?\s", f" {piece} "):
         side = re.sub(rf"(?i)\s{pattern('and_others').pattern}\.?\s*$", "", side)
         parts = re.split(rf"(?i)[,/]|\s{pattern('and').pattern}\s", side)
         names += parts if all(len(part.split()) > 1 for part in parts) else [side]

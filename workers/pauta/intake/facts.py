@@ -40,7 +40,8 @@ class Facts:
         for name, choose in _CHOICES.items():
             if name in ours and name in theirs:
                 merged[name] = choose(ours[name], theirs[name])
-        return Facts(**merged | {"parties": tuple(dict.fromkeys(self.parties + other.parties))})
+        merged["parties"] = tuple(dict.fromkeys(self.parties + other.parties))
+        return Facts(**merged)
 
 
 FIELDS = tuple(field.name for field in fields(Facts))

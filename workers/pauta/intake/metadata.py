@@ -39,12 +39,15 @@ def read_metadata(paths: Iterable[Path | str]) -> Metadata:
         rows = list(datajud.flatten(read_table(path, lambda heading: heading if vocabulary.column(heading) else None)))
         headings = list(dict.fromkeys(heading for row in rows for heading in row))
         _check_headings(path, headings, bool(rows))
-        dated = [heading for heading in headings if _field(heading) in DATES]
-        dates = DateReader(row.get(heading) for row in rows for heading in dated)
+        dates = dates_of(rows)
         described = _localized(_describe_all(rows, dates))
         metadata.descriptions += described
         metadata.notes += [f"{path}: {note}" for note in _notes(headings, dates, described)]
     return metadata
+
+
+def dates_of(rows: Iterable[Row]) -> DateReader:
+    return DateReader(value for row in rows for heading, value in row.items() if _field(heading) in DATES)
 
 
 def describe(row: Row, dates: DateReader) -> Description:
@@ -58,7 +61,7 @@ def describe(row: Row, dates: DateReader) -> Description:
             raise CellError(row.where, heading, row[heading], str(error)) from None
     appellants = [name for names in values.pop("appellant", ()) for name in names]
     parties = [name for names in values.pop("parties", ()) for name in names] + appellants
-    stated = {name: any(given) if name in _FLAGS else given[0] for name, given in values.items()}
+    stated: dict[str, Any] = {name: any(given) if name in _FLAGS else given[0] for name, given in values.items()}
     file, number = stated.pop("file", None), stated.pop("case_number", None)
     facts = Facts(**stated, parties=tuple(dict.fromkeys(parties)), appellant="; ".join(appellants) or None)
     return Description(row.where, file, number, facts)
@@ -117,8 +120,9 @@ def _describe_all(rows: list[Row], dates: DateReader) -> list[Description]:
 def _is_data(row: Row) -> bool:
     """Reports end with lines such as `Total: 12` and `Gerado em 01/02/2024`."""
     first = next((str(value) for value in row.values() if value is not None), "")
-    is_file = re.search(r"\.[a-z]\w{2,3}$", first, re.IGNORECASE)
-    return bool(is_file) or not (first.startswith("#") or vocabulary.pattern("footers").match(vocabulary.words(first)))
+    if re.search(r"\.[a-z]\w{2,3}$", first, re.IGNORECASE):
+        return True
+    return not first.startswith(("# ", "```")) and not vocabulary.pattern("footers").match(vocabulary.words(first))
 
 
 def _localized(described: list[Description]) -> list[Description]:

@@ -19,6 +19,7 @@ _NO_DOCUMENTS = {
 }
 _ARCHIVE_ENDING = re.compile(r"\.(zip|7z|rar|tar(\.gz|\.bz2|\.xz|\.zst)?|tgz|tbz2?|txz|gz|bz2|xz|zst)$", re.IGNORECASE)
 _DOCUMENT_ENDING = re.compile(r"\.(pdf|p7m|p7s|docx?|odt|rtf|html?|xml|txt|wpd|tiff?|jpe?g|png|gz|bz2|xz)$")
+_TYPED = str.maketrans("\\‘’–—", "/''--")
 _LETTERS = "áàâãçéêèíìóòôõúùüºª°"
 _LONGEST_KEY = 600  # An index entry holds about 2,700 bytes.
 
@@ -68,8 +69,8 @@ def readable(location: str) -> str:
 
 
 def path_key(path: str) -> str:
-    """A path without what people vary in writing it: case, accents, the kind of slash, an archive's extension."""
-    parts = [part.strip() for part in fold(path).replace("\\", "/").replace(INSIDE, "/").split("/")]
+    """A path without what people vary: case, accents, kinds of slash and quote, an archive's extension."""
+    parts = [" ".join(part.split()) for part in fold(path).translate(_TYPED).replace(INSIDE, "/").split("/")]
     *folders, name = [part for part in parts if part not in ("", ".", "..")] or [""]
     return "/".join([*(_ARCHIVE_ENDING.sub("", folder) for folder in folders), name])[-_LONGEST_KEY:]
 

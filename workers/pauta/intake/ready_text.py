@@ -1,6 +1,5 @@
 """Documents that arrive as text: rows of a JSONL file, or mappings from the Python API."""
 
-import re
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from typing import IO, Any
@@ -12,40 +11,42 @@ from pauta.files.table import name_columns
 from pauta.files.text import open_text
 from pauta.intake import cells
 from pauta.intake.found import Content, Document, Found, Refusal, SetAside
-from pauta.intake.metadata import CellError, describe
+from pauta.intake.metadata import CellError, dates_of, describe
 from pauta.intake.names import INSIDE
 from pauta.intake.vocabulary import text_column
+from pauta.languages import language_code
 
 LONGEST_ROW = 64 << 20
-_ROWS_TO_FIND_TEXT = 100
-# A row on its own can't show the order of days and months, so every row is read day first.
-_DAY_FIRST = DateReader(())
+_SAMPLE_ROWS = 100
+_SAMPLE_CHARACTERS = 16 << 20
+
+_Rows = Iterator[tuple[int, Row | InputError]]
 
 
 def jsonl_documents(location: str, stream: IO[bytes]) -> Iterator[Found]:
     """A document for each row, then the file itself. A file whose rows have no text is skipped as a table."""
     rows = _rows(stream)
-    head = list(_until_text(islice(rows, _ROWS_TO_FIND_TEXT)))
+    head = list(_sample(rows))
     parsed = [row for _, row in head if isinstance(row, Row)]
     if head and not parsed:
         raise Refusal("bad_row", str(head[0][1]))
     if not any("text" in row for row in parsed):
         yield SetAside(location, "skipped", "table")
         return
+    dates = dates_of(parsed)
     for number, row in chain(head, rows):
-        yield _found(location, f"line {number}", row)
+        yield _found(location, f"line {number}", row, dates)
     yield SetAside(location, "opened")
 
 
 def text_document(given: Mapping[str, Any]) -> Found:
     """The document in a mapping with `text`, and perhaps `id`, `language` and metadata. Raises InputError."""
     where = "A text given to ingest"
-    return _document(
-        "api:", None, Row(zip(name_columns(given, text_column, where), given.values(), strict=True), where)
-    )
+    row = Row(zip(name_columns(given, text_column, where), given.values(), strict=True), where)
+    return _document("api:", None, row, DateReader(()))
 
 
-def _rows(stream: IO[bytes]) -> Iterator[tuple[int, Row | InputError]]:
+def _rows(stream: IO[bytes]) -> _Rows:
     try:
         text = open_text(stream, "The file")
     except InputError as error:
@@ -60,35 +61,32 @@ def _rows(stream: IO[bytes]) -> Iterator[tuple[int, Row | InputError]]:
             yield number, error
 
 
-def _until_text(rows: Iterator[tuple[int, Row | InputError]]) -> Iterator[tuple[int, Row | InputError]]:
-    for number, row in rows:
+def _sample(rows: _Rows) -> _Rows:
+    """The first rows, which show whether there are texts, and whether days or months come first."""
+    characters = 0
+    for number, row in islice(rows, _SAMPLE_ROWS):
         yield number, row
-        if isinstance(row, Row) and "text" in row:
+        if (characters := characters + len(str(row))) > _SAMPLE_CHARACTERS:
             return
 
 
-def _found(file: str, line: str, row: Row | InputError) -> Found:
+def _found(file: str, line: str, row: Row | InputError, dates: DateReader) -> Found:
     try:
         if isinstance(row, InputError):
             raise row
-        return _document(file, line, row)
+        return _document(file, line, row, dates)
     except InputError as error:
         name = cells.text(row.get("id")) if isinstance(row, Row) else None
         advice = error.anonymous if isinstance(error, CellError) else str(error)
         return SetAside(f"{file}{INSIDE}{name or line}", "refused", "bad_row", advice)
 
 
-def _document(file: str, line: str | None, row: Row) -> Document:
+def _document(file: str, line: str | None, row: Row, dates: DateReader) -> Document:
     if not isinstance(text := row.get("text"), str):
         raise InputError(f"{row.where}: 'text' is missing or is not a string.")
     content = Content.of(text.encode(errors="replace"))
     location = f"{file}{INSIDE}{cells.text(row.get('id')) or line or content.sha256}"
-    described = describe(row, _DAY_FIRST)
+    described = describe(row, dates)
     description = described if described.says_anything else None
-    return Document(location, content, ready_text=True, language=_language(row), description=description)
-
-
-def _language(row: Row) -> str | None:
-    """The ISO 639-1 code in `pt` or `pt-BR`. Anything else leaves the language to be detected."""
-    match = re.fullmatch(r"([a-z]{2})([-_]\w+)?", (cells.text(row.get("language")) or "").lower())
-    return match[1] if match else None
+    language = language_code(row.get("language"))
+    return Document(location, content, ready_text=True, language=language, description=description)

@@ -8,6 +8,8 @@ from typing import Any
 from pauta.files import fold
 from pauta.languages import knowledge
 
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
 
 def words(text: str) -> str:
     """The text as the vocabulary's patterns see it: folded words, with one space between them."""
@@ -20,7 +22,8 @@ def column(heading: str) -> tuple[str, int] | None:
     if known := _headings("headings").get(_heading_key(heading)):
         return known
     # Secrecy that went unread would publish a sealed case, so any heading that speaks of it counts.
-    return ("secret", 1000) if pattern("about_secrecy").search(words(heading)) else None
+    said = words(_CAMEL_HUMP.sub(" ", heading))
+    return ("secret", 1000) if pattern("about_secrecy").search(said) and not pattern("negation").match(said) else None
 
 
 @lru_cache(1024)
@@ -55,7 +58,7 @@ def _headings(table: str) -> dict[str, tuple[str, int]]:
 
 def _heading_key(heading: str) -> str:
     """The same for `Nº do Processo`, `numeroProcesso` and `Número do processo (CNJ)`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*\)", " ", heading)
+    spaced = _CAMEL_HUMP.sub(" ", re.sub(r"\(.*\)", " ", heading))
     spelled = (_abbreviations().get(word, word) for word in words(spaced).split())
     return "".join(word for word in spelled if not pattern("connectives").fullmatch(word))
 

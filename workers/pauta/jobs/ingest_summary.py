@@ -9,7 +9,6 @@ from pauta.jobs.producer import IngestReport
 from pauta.settings import Settings
 from pauta.store import accounting, sources
 from pauta.store.engine import database
-from pauta.store.tables.ledger import documents
 
 _SHOWN = 10
 
@@ -42,7 +41,7 @@ def counts_line(report: IngestReport) -> str:
 def _mismatches(connection: sa.Connection, report: IngestReport) -> Iterator[tuple[str, sa.Select[Any]]]:
     assert report.imported_at
     here = sources.under(report.locations) if report.locations else sa.true()
-    unread = sa.select(sources.sources.c.id).join(documents).where(here, documents.c.status == "pending").exists()
+    unread = accounting.every_file(here, "pending").exists()
     settled = not (report.rows_without_file_name and connection.scalar(sa.select(unread)))
     yield "Rows with no file", accounting.rows_with_no_file(report.imported_at, by_number=settled)
     yield "Files with no row", accounting.files_with_no_row(here, unread_too=settled)

@@ -113,8 +113,8 @@ class Producer:
     def report(self) -> IngestReport:
         """What has happened since the last report."""
         tally, self._recorder.tally = self._recorder.tally, sources.Tally()
-        counts = (tally[status, None] for status in ("stored", "duplicate", "unchanged"))
-        report = IngestReport(self._recorder.batch_id, self._locations, *counts)
+        new, duplicate, unchanged = (tally[status, None] for status in ("stored", "duplicate", "unchanged"))
+        report = IngestReport(self._recorder.batch_id, self._locations, new, duplicate, unchanged)
         for status, by_reason in (("skipped", report.skipped), ("refused", report.refused)):
             by_reason.update({str(reason): count for (of, reason), count in tally.most_common() if of == status})
         if self._described:

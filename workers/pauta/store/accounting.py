@@ -30,7 +30,7 @@ def every_file(where: sa.ColumnElement[bool], status: str | None) -> sa.Select[A
         cases.c.case_number,
     )
     query = query.select_from(_FILES).where(where, sources.c.status != "opened").order_by(sources.c.id)
-    return query.where(status == _STATUS) if status else query
+    return query.where(_STATUS.in_([status])) if status else query
 
 
 def rows_with_no_file(imported_at: datetime | None, by_number: bool = True) -> sa.Select[Any]:
