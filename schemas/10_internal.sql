@@ -7,6 +7,13 @@ CREATE SCHEMA analytics;
 -- The rules that several views share. No login can use this schema.
 CREATE SCHEMA analytics_internal;
 
+-- What each case's rulings say. One on the merits counts before one that is not.
+CREATE VIEW analytics_internal.rulings AS
+SELECT DISTINCT ON (case_id) case_id, outcome
+FROM documents
+WHERE outcome IS NOT NULL
+ORDER BY case_id, outcome IN ('inadmissible', 'withdrawn'), id;
+
 -- The one-row subqueries make PostgreSQL work out each date once, and not once a case.
 CREATE VIEW analytics_internal.case_facts AS
 SELECT
@@ -25,17 +32,8 @@ SELECT
     ((SELECT current_date) - coalesce(c.submitted_on, c.filed_on))
         / CASE WHEN c.secret THEN 30 ELSE 1 END * CASE WHEN c.secret THEN 30 ELSE 1 END AS days_waiting,
     c.suspended,
-    -- A case submitted again after its last ruling has a new appeal waiting.
-    (c.submitted_on > c.decided_on) IS NOT TRUE AND (
-        c.outcome IS NOT NULL
-        OR c.decided_on IS NOT NULL
-        OR EXISTS (SELECT FROM documents d WHERE d.case_id = c.id AND d.outcome IS NOT NULL)
-    ) AS decided,
-    -- Metadata wins, then a ruling on the merits.
-    coalesce(c.outcome, (
-        SELECT d.outcome FROM documents d WHERE d.case_id = c.id AND d.outcome IS NOT NULL
-        ORDER BY d.outcome IN ('inadmissible', 'withdrawn'), d.id LIMIT 1
-    )) AS outcome,
+    (c.submitted_on > c.decided_on) IS TRUE AS appealed_again,
+    c.outcome AS stated_outcome,
     c.birth_date <= (SELECT (current_date - interval '80 years')::date) AS aged_80,
     c.birth_date <= (SELECT (current_date - interval '60 years')::date) AS aged_60,
     c.priority,
@@ -45,10 +43,15 @@ SELECT
 FROM cases c
 LEFT JOIN courts own USING (court_key);
 
--- The legal order. The score has no part in it.
+-- Which cases are decided, and the legal order of the rest. The score has no part in it.
 CREATE VIEW analytics_internal.cases AS
 SELECT
     *,
+    NOT appealed_again AND (
+        stated_outcome IS NOT NULL
+        OR true_decided_on IS NOT NULL
+        OR EXISTS (SELECT FROM documents d WHERE d.case_id = c.case_id AND d.outcome IS NOT NULL)
+    ) AS decided,
     CASE WHEN aged_80 THEN 1 WHEN aged_60 OR priority THEN 2 WHEN over_target THEN 3 ELSE 4 END AS tier,
     CASE
         WHEN aged_80 THEN 'age_80'
@@ -58,7 +61,7 @@ SELECT
         WHEN true_submitted_on IS NOT NULL THEN 'oldest_first'
         ELSE 'no_submission_date'
     END AS rank_reason
-FROM analytics_internal.case_facts;
+FROM analytics_internal.case_facts c;
 
 -- The scores that can stand for a case: never that of an appellate ruling, which already knows the answer.
 CREATE VIEW analytics_internal.scores AS

@@ -7,7 +7,9 @@ SELECT
     CASE WHEN NOT decided THEN rank_reason END AS rank_reason,
     CASE WHEN NOT decided THEN days_waiting END AS days_waiting,
     filed_on, submitted_on, decided_on,
-    CASE WHEN decided THEN outcome END AS outcome,
+    CASE WHEN decided THEN coalesce(
+        stated_outcome, (SELECT r.outcome FROM analytics_internal.rulings r WHERE r.case_id = scored.case_id)
+    ) END AS outcome,
     (score).probability AS reversal_probability,
     (score).model_version,
     (score).validated AS model_validated,

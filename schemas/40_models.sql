@@ -1,16 +1,19 @@
+-- Written as joins, since these views are read whole. NOT IN also leaves out a case whose outcome is unknown.
 CREATE VIEW analytics.outcomes AS
 SELECT DISTINCT ON (c.case_id, s.model_version)
-    c.case_id, c.court, c.subject, c.decided_on, c.outcome,
-    c.outcome <> 'affirmed' AS reversed,
+    c.case_id, c.court, c.subject, c.decided_on, observed.outcome,
+    observed.outcome <> 'affirmed' AS reversed,
     s.probability AS reversal_probability,
     s.label = 'reversed' AS flagged,
     s.model_version,
     s.validated AS model_validated,
-    (s.created_at::date < c.true_decided_on) IS TRUE AS scored_before_ruling
+    (s.created_at < c.true_decided_on) IS TRUE AS scored_before_ruling
 FROM analytics_internal.cases c
+LEFT JOIN analytics_internal.rulings r USING (case_id)
+CROSS JOIN LATERAL (SELECT coalesce(c.stated_outcome, r.outcome) AS outcome) observed
 JOIN analytics_internal.scores d USING (case_id)
 JOIN scores s USING (document_id)
-WHERE c.decided AND c.predicted AND c.outcome IN ('affirmed', 'reversed', 'partly_reversed', 'annulled')
+WHERE NOT c.appealed_again AND c.predicted AND observed.outcome NOT IN ('inadmissible', 'withdrawn')
 ORDER BY c.case_id, s.model_version, s.document_id DESC, s.id;
 COMMENT ON VIEW analytics.outcomes IS
     'Predicted against observed: one row for each case decided on its merits and each model version that scored it.';

@@ -34,12 +34,16 @@ CREATE FUNCTION analytics.query(terms text) RETURNS tsquery LANGUAGE sql IMMUTAB
 $$;
 COMMENT ON FUNCTION analytics.query IS 'Reads search terms: all of the words, "or" between choices, -word, prefix*.';
 
-CREATE VIEW analytics.words AS SELECT document_id, words FROM releases;
-COMMENT ON VIEW analytics.words IS 'The search index. Match it with: words @@ analytics.query(''terms'').';
+-- The planner doesn't count the cost of unpacking each document's words, and would skip the index for a common one.
+CREATE FUNCTION analytics.matches(terms text) RETURNS bigint[]
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog SET enable_seqscan = off AS $$
+    SELECT ARRAY(SELECT document_id FROM public.releases WHERE words @@ analytics.query(terms))
+$$;
+COMMENT ON FUNCTION analytics.matches IS 'The document_id of each document that search finds.';
 
-CREATE FUNCTION analytics.search(terms text) RETURNS SETOF analytics.documents LANGUAGE sql STABLE PARALLEL SAFE AS $$
+CREATE FUNCTION analytics.search(terms text) RETURNS SETOF analytics.documents LANGUAGE sql STABLE AS $$
     SELECT d.*
-    FROM analytics.words w JOIN analytics.documents d USING (document_id)
-    WHERE w.words @@ analytics.query(terms) AND d.withheld IS NULL
+    FROM unnest(analytics.matches(terms)) AS found (document_id) JOIN analytics.documents d USING (document_id)
+    WHERE d.withheld IS DISTINCT FROM 'secret'
 $$;
 COMMENT ON FUNCTION analytics.search IS 'The documents whose anonymized text holds the terms, ignoring case and accents.';

@@ -72,7 +72,6 @@ BEGIN
             ('windows', 'Overlapping windows that the model read.'),
             ('with_priority', 'Pending appeals with a party aged 60 or more, or another statutory priority.'),
             ('withheld', 'Why the text is not shown: secret, review or pending. Otherwise NULL.'),
-            ('words', 'The distinct folded words of the anonymized text. NULL while withheld.'),
             ('years_waiting', 'Whole years in days_waiting. NULL for a case with no dates.')
         ) dictionary (column_name, meaning) USING (column_name)
         WHERE table_schema = 'analytics'

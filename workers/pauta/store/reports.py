@@ -1,4 +1,4 @@
-"""The dashboard's queries. They read the schema `analytics` alone, so they can show nothing that an analyst can't see."""
+"""The dashboard's queries. They read the schema `analytics` alone, so they show only what an analyst may see."""
 
 import io
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 Rows = Sequence[sa.Row[Any]]
 
 _CASE_COLUMNS = "case_id, case_number, court, subject, rank_reason, days_waiting, reversal_probability, model_validated"
+_ARRAY_HEADER_BYTES = 20
 _TYPES = {
     **dict.fromkeys(["rank", "tier", "case_id", "document_id", "days_waiting"], "int64"),
     **dict.fromkeys(["case_number", "court", "subject", "rank_reason", "state", "status", "withheld"], "string"),
@@ -56,9 +57,9 @@ def calibration(connection: sa.Connection) -> Rows:
 
 
 def matching_documents(connection: sa.Connection, terms: str) -> NDArray[np.int64]:
-    """Packed into one value: a common word is in a million documents."""
-    query = "SELECT string_agg(int8send(document_id), '') FROM analytics.words WHERE words @@ analytics.query(:terms)"
-    return np.frombuffer(connection.scalar(sa.text(query), {"terms": terms}) or b"", ">i8").astype(np.int64)
+    """In PostgreSQL's binary form, since a common word is in a million documents: a header, then each size and id."""
+    packed = connection.execute(sa.text("SELECT array_send(analytics.matches(:terms))"), {"terms": terms}).scalar_one()
+    return np.frombuffer(packed[_ARRAY_HEADER_BYTES:], [("size", ">i4"), ("id", ">i8")])["id"].astype(np.int64)
 
 
 def cases(connection: sa.Connection, ids: list[int]) -> dict[int, sa.Row[Any]]:
