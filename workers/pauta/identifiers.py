@@ -18,7 +18,8 @@ _CNJ_LAYOUT = re.compile(r"\d{7}-\d\d\.\d{4}\.\d\.?\d\d\.\d{4}")
 _DIGIT_RUN = re.compile(r"[0-9][-.‐‑‒–/\s0-9]{12,}")
 
 _YEAR = r"(?P<year>(?:19|20)\d\d|\d\d)(?![/-]?\d)"
-_ROLL = rf"(?P<number>\d{{1,3}}\.\d{{3}}|\d{{1,7}})\s{{0,3}}(?:[-/‐‑‒–]|del(?:l['’]anno)?)\s{{0,3}}{_YEAR}"
+_SERIAL = r"(?P<number>\d{1,3}\.\d{3}|\d{1,7})"
+_ROLL = rf"{_SERIAL}\s{{0,3}}(?:/|[-‐‑‒–](?=\s?\d{{4}})|del(?:l['’]anno)?)\s{{0,3}}{_YEAR}"
 _ROLL_LABEL = (
     r"(?:\b(?:N\.?\s?)?R\.?\s?G\.?(?:\s?(?:N\.?\s?R|[ANR])\b\.?)?(?![A-Z])|(?i:\b(?:ruolo|registro)\s+generale))"
 )

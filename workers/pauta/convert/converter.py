@@ -112,7 +112,7 @@ class Converter:
             parsed = self._parse(markup.for_tika(text))
             title, draft = " ".join(parsed.values("dc:title")), Draft((flowing_text(parsed.parts),), "text/html")
         else:
-            self._within_limit(max(text.count("\f"), len(text) // _CHARACTERS_A_PAGE))
+            self._within_limit(max(text.rstrip().count("\f") + 1, len(text) // _CHARACTERS_A_PAGE))
             title, draft = "", Draft(split_pages(text), "text/plain")
         if len(draft.pages) == 1 and markup.is_error_page(f"{title}\n{draft.pages[0]}"):
             raise fault("error_page")

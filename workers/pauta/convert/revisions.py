@@ -7,7 +7,9 @@ from collections.abc import Callable
 
 from pauta.convert.formats import is_odt, is_rtf
 
-_RTF_DELETION = re.compile(rb"\{[^{}]*?\\deleted(?![a-z0])(?:[^{}\\]|\\.)*+\}", re.DOTALL)
+_RTF_DELETION = re.compile(
+    rb"\{(?:\s*\\[a-z]+-?\d*){0,40}?\s*\\deleted(?![a-z0])(?:[^{}\\]|\\(?!deleted0|plain).)*+\}", re.DOTALL
+)
 _RTF_COMMENT = re.compile(rb"(?<=\{\\\*\\)(?=annotation|atn)")
 _ODT_DELETIONS = re.compile(rb"<text:tracked-changes\b.*</text:tracked-changes>", re.DOTALL)
 

@@ -11,6 +11,7 @@ _DEPTH = 12
 _DRIFT = 3
 _NEARBY = (1, -1, 2, -2, 3, -3, 4, -4)
 _MAX_LENGTH = 250
+_MAX_PROSE_LINES = 2
 _OCR_LIKENESS = 0.85
 _SCRAP = 8
 _NUMBER = re.compile(r"\d{1,9}")
@@ -38,7 +39,8 @@ class _Line:
 
     @property
     def is_prose(self) -> bool:
-        return len(_SMALL_WORD.findall(self.text)) >= (1 if self.text[0].islower() else 4)
+        telling = 1 if self.text[0].islower() else 2 if self.text.endswith(".") else 4
+        return len(_SMALL_WORD.findall(self.text)) >= telling
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,11 +92,16 @@ def _peel(edge: _Edge, nearby: list[_Edge], needed: int) -> list[_Line]:
         if _is_running(edge, depth, nearby, needed if len(peeled) == depth else max(needed, 2)):
             peeled.append(line)
         elif not _may_be_passed(line, edge, passed=depth - len(peeled)):
-            return peeled
-    # Repeated all the way in: a form, or a copy of its neighbour, and no telling where its header ends.
-    if len(edge.lines) == _DEPTH or any(line.is_prose for line in peeled):
-        return [line for line in peeled if line.is_page_label]
-    return peeled
+            break
+    else:
+        # Repeated all the way in: a form, or a copy of its neighbour, and no telling where its header ends.
+        if len(edge.lines) == _DEPTH or peeled == edge.lines:
+            return _page_labels(peeled)
+    return peeled if sum(line.is_prose for line in peeled) <= _MAX_PROSE_LINES else _page_labels(peeled)
+
+
+def _page_labels(lines: list[_Line]) -> list[_Line]:
+    return [line for line in lines if line.is_page_label]
 
 
 def _may_be_passed(line: _Line, edge: _Edge, passed: int) -> bool:
@@ -127,9 +134,10 @@ def _counterparts(other: _Edge, depth: int) -> list[_Line]:
 
 
 def _repeats(edge: _Edge, depth: int, other: _Edge) -> bool:
-    line, scanned = edge.lines[depth], edge.scanned or other.scanned
+    line = edge.lines[depth]
+    misread = (edge.scanned or other.scanned) and not line.is_prose
     return any(
-        line.numbers == theirs.numbers if line.shape == theirs.shape else scanned and _reads_alike(line, theirs)
+        line.numbers == theirs.numbers if line.shape == theirs.shape else misread and _reads_alike(line, theirs)
         for theirs in _counterparts(other, depth)
     )
 

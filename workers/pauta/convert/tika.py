@@ -72,4 +72,6 @@ def _extract(data: bytes, max_characters: int) -> Parsed:
         .set_ocr_config(iscc_tika.TesseractOcrConfig().set_skip_ocr(True))
     )
     xhtml, metadata = extractor.extract_bytes_to_string(bytearray(data))
+    if xhtml and not xhtml.rstrip().endswith("</html>"):  # For most formats, the only sign that it stopped early.
+        raise fault("too_many_pages" if len(xhtml) >= max_characters else "corrupt")
     return Parsed((xhtml,), metadata)
