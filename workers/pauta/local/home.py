@@ -1,0 +1,63 @@
+"""PAUTA_HOME: a folder closed to other users, the secrets in it, and a short name for its sockets."""
+
+import fcntl
+import os
+import re
+import secrets
+import stat
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pauta.errors import InputError
+
+# A socket's whole path must fit in 104 bytes on macOS and 108 on Linux, and goes into URLs and libpq's list of hosts.
+_FIT_FOR_SOCKETS = re.compile(r"[A-Za-z0-9_./-]{1,72}")
+
+
+def private_home(home: Path) -> Path:
+    home = home.expanduser().resolve()
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    mode = home.stat().st_mode
+    if mode & stat.S_ISVTX or home == home.parent:
+        raise InputError(f"{home} is shared with other users. Set PAUTA_HOME to a folder of Pauta's own.")
+    if mode & 0o077:
+        home.chmod(0o700)
+    return home
+
+
+def secret(file: Path) -> str:
+    """The random password kept in this file, made on first use."""
+    if not file.exists():
+        with tempfile.NamedTemporaryFile("w", dir=file.parent) as draft:
+            draft.write(secrets.token_hex(16))
+            draft.flush()
+            os.fsync(draft.fileno())
+            try:
+                file.hardlink_to(draft.name)
+            except FileExistsError:
+                pass  # Another command was first, and its password stands.
+    return file.read_text().strip()
+
+
+@contextmanager
+def short_name(home: Path) -> Iterator[Path]:
+    """The home itself, or a link to it where its path won't do for a socket."""
+    if _FIT_FOR_SOCKETS.fullmatch(str(home)):
+        yield home
+        return
+    with tempfile.TemporaryDirectory(prefix="pauta-", dir="/tmp") as folder, opened(Path(folder)) as descriptor:
+        fcntl.flock(descriptor, fcntl.LOCK_SH)  # systemd's cleaner of /tmp spares a locked folder.
+        link = Path(folder, "home")
+        link.symlink_to(home)
+        yield link
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
