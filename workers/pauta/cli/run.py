@@ -77,28 +77,22 @@ def _services(workers: int | None = None) -> Iterator["Settings"]:
 
 def _run(settings: "Settings", paths: Sequence[str] = (), metadata: Sequence[str] = (), urgent: bool = False) -> int:
     with _working(settings):
-        _check_models(settings)
+        # Imported only now, while the workers start on another core.
+        from pauta.jobs.ingest_summary import summary
         from pauta.jobs.producer import ingest
 
-        if paths or metadata:
-            click.echo("\n".join(ingest(paths, settings, metadata=metadata, urgent=urgent).lines()), err=True)
-    return _summarize(settings, paths)
+        report = ingest(paths, settings, metadata, urgent=urgent) if paths or metadata else None
+    if report:
+        click.echo("\n".join([*summary(report, settings), ""]))
+    return _summarize(settings, report.locations if report else [])
 
 
-def _check_models(settings: "Settings") -> None:
-    """Workers would only wait for a wrong path to be mended."""
-    from pauta.ml.card import read_card
-
-    if settings.reversal_model:
-        read_card(settings.reversal_model, "reversal")
-
-
-def _summarize(settings: "Settings", paths: Sequence[str]) -> int:
+def _summarize(settings: "Settings", locations: Sequence[str]) -> int:
     from pauta.cli.status import count_lines, failure_lines
     from pauta.store import sources, status
     from pauta.store.engine import database
 
-    scope = sources.under(paths) if paths else None
+    scope = sources.under(locations) if locations else None
     with database(settings).connect() as connection:
         counts, failures = status.count(connection, scope), status.failures(connection, scope)
     click.echo("\n".join([*count_lines(counts), *failure_lines(failures)]))

@@ -40,9 +40,12 @@ def worker(queues: list[str], concurrency: int | None, quiet: bool) -> None:
     from pauta.jobs.layout import worker_commands
     from pauta.jobs.worker import run_worker
 
-    with local.services(current_settings(workers=concurrency), redis=True) as settings:
+    given = current_settings(workers=concurrency)
+    with local.services(given, redis=True) as settings:
         logs.configure(settings, quiet)
-        if not queues and len(commands := worker_commands(settings)) > 1:
+        commands = [["worker", "--queue", ",".join(queues)]] if queues else worker_commands(settings)
+        # A worker forks, which is unsafe in the process whose threads and locks keep embedded servers running.
+        if len(commands) > 1 or not (given.database_url and given.redis_url):
             sys.exit(_supervise(settings, [[*command, *["--quiet"] * quiet] for command in commands]))
         sys.exit(run_worker(settings, queues or _QUEUES, quiet))
 
@@ -77,7 +80,7 @@ def upgrade() -> None:
 
 
 def _supervise(settings: "Settings", commands: list[list[str]]) -> int:
-    """Run several workers as one: a signal, or the end of any, stops them all."""
+    """Run workers as children: a signal, or the end of any, stops them all."""
     from pauta.processes import Children, wait_until
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -29,7 +29,7 @@ def make_app(settings: Settings) -> Celery:
         task_ignore_result=True,
         task_queues={queue: {} for queue in QUEUES},
         task_default_queue=QUEUES[0],
-        # The ledger resends whatever is lost, so a worker acknowledges at once and holds no message it isn't working on.
+        # The ledger resends whatever is lost, so a worker acknowledges at once and holds no spare message.
         task_acks_late=False,
         worker_disable_prefetch=True,
         worker_prefetch_multiplier=1,

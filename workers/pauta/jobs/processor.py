@@ -34,6 +34,10 @@ _CRASHED = DocumentError(
 )
 
 
+class SpoiledError(Exception):
+    """This process should be replaced. One that is out of memory or has a broken GPU would fail every document."""
+
+
 class Processor:
     """One a process."""
 
@@ -52,20 +56,27 @@ class Processor:
         self._transact(lambda connection: leases.release_abandoned(connection, is_dead, refund=False))
 
     def handle(self, stage: Stage, offered: list[int]) -> None:
-        try:
-            self._transact(check_schema)
-            self._steps[stage].prepare()
-        except Exception as error:
-            outage = describe(error)
-            self._transact(lambda connection: leases.postpone(connection, offered, outage))
-            return self._rest(stage, outage)
+        if not self._prepare(stage, offered):
+            return
         jobs = self._claim(stage, offered)
         if len(jobs) < len(offered):
             self._dispatcher.dispatch()
         if jobs:
             self._run(stage, jobs)
             self._dispatcher.dispatch()
-        return None
+
+    def _prepare(self, stage: Stage, offered: list[int]) -> bool:
+        try:
+            self._transact(check_schema)
+            self._steps[stage].prepare()
+        except Exception as error:
+            outage = _outage(error) or f"The worker can't get ready ({describe(error)}). Run `pauta doctor`."
+            self._transact(lambda connection: leases.postpone(connection, offered, outage))
+            self._rest(stage, outage)
+            if not _outage(error):
+                raise SpoiledError from None
+            return False
+        return True
 
     def _claim(self, stage: Stage, offered: list[int]) -> list[Job]:
         choose = _first if self._steps[stage].one_at_a_time else self._appetites[stage].choose
@@ -89,12 +100,14 @@ class Processor:
     def _recover(self, stage: Stage, jobs: list[Job], error: Exception) -> None:
         if outage := _outage(error):
             self._transact(lambda connection: _wait_out(connection, jobs, outage))
-            return self._rest(stage, outage)
+            self._rest(stage, outage)
+            return
         fault = _fault(error)
         final = len(jobs) == 1 and (isinstance(error, DocumentError) or jobs[0].attempts >= self._max_attempts)
         self._transact(lambda connection: _blame(connection, jobs, stage, fault if final else None))
-        self._appetites[stage].budget /= 2
-        return _log(logging.WARNING, "failed", stage, documents=document_ids(jobs), error=describe(error))
+        _log(logging.WARNING, "failed", stage, documents=document_ids(jobs), error=describe(error))
+        if not isinstance(error, DocumentError):
+            raise SpoiledError
 
     def _rest(self, stage: Stage, outage: str) -> None:
         if self._outages.get(stage) != outage:

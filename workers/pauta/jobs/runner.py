@@ -33,7 +33,9 @@ def local_workers(settings: Settings) -> Iterator[Workers]:
     try:
         with Children(settings, grace=0) as children:
             commands = worker_commands(settings)
-            yield [children.pauta(*command, "--quiet", stdout=subprocess.DEVNULL) for command in commands]
+            workers = [children.pauta(*command, "--quiet", stdout=subprocess.DEVNULL) for command in commands]
+            _check_setup(settings)
+            yield workers
     finally:
         _free_local_jobs(settings)
 
@@ -71,6 +73,18 @@ class _Stall:
         busy = any(stage.running and not stage.outage for stage in work)
         if outages and not busy and time.monotonic() - self._since > OUTAGE_PATIENCE_SECONDS:
             raise OutageError(f"{outages[0]} Nothing is lost: `pauta run` goes on from here.")
+
+
+def _check_setup(settings: Settings) -> None:
+    """Workers would wait for these to be mended. Checked while they start, since the imports take a moment."""
+    from pauta.jobs.dispatch import Dispatcher
+    from pauta.masking import load_policy
+    from pauta.pipeline.analyse import Analyser
+
+    load_policy(settings.policy)
+    Analyser(settings)
+    with Dispatcher(settings) as dispatcher:
+        dispatcher.queue_lengths()
 
 
 def _check_alive(workers: Workers) -> None:

@@ -12,7 +12,7 @@ from celery import Task, shared_task, signals
 from pauta import logs
 from pauta.jobs import layout
 from pauta.jobs.app import QUEUES, task_name
-from pauta.jobs.processor import Processor
+from pauta.jobs.processor import Processor, SpoiledError
 from pauta.jobs.steps.base import Step
 from pauta.jobs.steps.convert import Convert, Ocr
 from pauta.jobs.steps.infer import Infer, Slice
@@ -37,9 +37,9 @@ def _processor() -> Processor:
 
 
 @signals.setup_logging.connect
-def _set_up_logging(**_: object) -> None:
-    """With a listener here, Celery leaves logging alone. It passes its level to each process in this variable."""
-    logs.configure(load_settings(), quiet=int(os.environ.get("CELERY_LOG_LEVEL") or 0) > logging.INFO)
+def _set_up_logging(loglevel: int, **_: object) -> None:
+    """With a listener here, Celery leaves logging alone."""
+    logs.configure(load_settings(), quiet=loglevel > logging.INFO)
 
 
 @signals.worker_process_init.connect
@@ -57,11 +57,9 @@ def _declare(stage: Stage) -> None:
         try:
             _processor().handle(stage, job_ids)
         except Exception as error:
-            # Celery would log the error's text and send it to Flower, and that text can quote a document.
-            problem = logs.describe(error)
-        else:
-            return
-        raise RuntimeError(problem)
+            # Never left to Celery, which would send Flower the error's text. That can quote a document.
+            logger.warning("replacing this process", exc_info=not isinstance(error, SpoiledError))
+            os._exit(1)
 
 
 for _stage in QUEUES:

@@ -1,9 +1,13 @@
 """Starting a Celery worker."""
 
 import gc
+import logging
 import os
 import socket
+import warnings
 from collections.abc import Collection
+
+from celery.exceptions import SecurityWarning
 
 from pauta import processes
 from pauta.jobs import layout
@@ -26,14 +30,17 @@ def run_worker(settings: Settings, queues: Collection[str], quiet: bool) -> int:
     count = layout.concurrency(settings, stages)
     settings = as_worker(settings).model_copy(update={"threads": layout.threads(settings, count)})
     load_policy(settings.policy)
-    os.environ.update(processes.environment(settings))
+    level = logging.WARNING if quiet else logging.INFO
+    os.environ.update(processes.environment(settings), CELERY_LOG_LEVEL=str(level))
+    if quiet:  # Running as root is the user's choice for the whole of `pauta run`, and not news at each run.
+        warnings.simplefilter("ignore", SecurityWarning)
     app = make_app(settings)
     app.conf.imports = ["pauta.jobs.tasks"]
     worker = app.Worker(
         hostname=f"{'+'.join(queues)}.{os.getpid()}@{socket.gethostname()}",
         queues=stages,
         concurrency=count,
-        loglevel="WARNING" if quiet else "INFO",
+        loglevel=level,
         quiet=True,
         # Both only let workers talk to each other, and mingling delays the start by a second.
         without_gossip=True,

@@ -42,7 +42,7 @@ def database(settings: Settings) -> sa.Engine:
 def engine_for(url: str) -> sa.Engine:
     """This process's pool of connections to `url`. Don't use it before a fork."""
     engine = sa.create_engine(
-        _parse(url),
+        parse_url(url),
         hide_parameters=True,
         pool_pre_ping=True,
         connect_args={"connect_timeout": 10, "client_encoding": "utf8", "keepalives_idle": 15, "keepalives_count": 3},
@@ -69,7 +69,7 @@ def transact(engine: sa.Engine, work: Callable[[sa.Connection], T], patience: fl
             pause = min(2 * pause, 2)
 
 
-def _parse(url: str) -> sa.URL:
+def parse_url(url: str) -> sa.URL:
     try:
         parsed = sa.make_url(url)
     except (sa.exc.ArgumentError, ValueError):
@@ -93,3 +93,6 @@ def _name_outage(context: ExceptionContext) -> DatabaseOutage | None:
         return DatabaseOutage(f"Can't connect to PostgreSQL ({cause}). Check the database URL and the server.")
     state = getattr(error, "pgcode", None) or ("08" if context.is_disconnect else "")
     return next((DatabaseOutage(text) for start, text in _OUTAGES.items() if state.startswith(start)), None)
+
+
+_parse = parse_url

@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from pauta.masking import Policy, anonymize, masked_range
 from pauta.records import Anonymized, Correction, Entity, MaskContext, Text
 from pauta.store import releases, review
+from pauta.store.bulk import update_all
 from pauta.store.engine import IDLE_IN_TRANSACTION_SECONDS
 from pauta.store.ledger import lock_documents, mask_again
 from pauta.store.results import as_objects, replace_rows
@@ -102,9 +103,8 @@ def _cut(passage: dict[str, Any], result: Anonymized) -> dict[str, Any]:
 
 
 def _update_cases(connection: sa.Connection, changed: dict[int, MaskContext]) -> None:
-    if changed:
-        rows = [{"key": id_, "secret": case.secret, "pseudonyms": case.pseudonyms} for id_, case in changed.items()]
-        connection.execute(cases.update().where(cases.c.id == sa.bindparam("key")), rows)
+    rows = [{"id": id_, "secret": case.secret, "pseudonyms": case.pseudonyms} for id_, case in changed.items()]
+    update_all(connection, cases, rows)
 
 
 def _withdraw_others(connection: sa.Connection, case_ids: set[int], but: list[int]) -> None:

@@ -9,6 +9,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from pauta.records import Entity, Inference, Passage, Prediction, Span, Text
 from pauta.store import courts
+from pauta.store.bulk import update_all
 from pauta.store.tables.ledger import documents
 from pauta.store.tables.results import drafts, inferences, masks, scores, slices, texts
 
@@ -103,5 +104,4 @@ def _save_scores(connection: sa.Connection, predictions: Mapping[int, Prediction
 
 
 def _update_documents(connection: sa.Connection, values: Mapping[int, dict[str, Any]]) -> None:
-    update = documents.update().where(documents.c.id == sa.bindparam("key"))
-    connection.execute(update, [{"key": id_} | row for id_, row in values.items()])
+    update_all(connection, documents, [{"id": id_} | row for id_, row in values.items()])

@@ -48,7 +48,7 @@ def count(connection: sa.Connection, scope: Scope = None) -> Counts:
     by_status = _documents(scope, documents.c.status).group_by(documents.c.status)
     set_aside = _set_aside(scope, sources.c.status).group_by(sources.c.status)
     n = dict.fromkeys(["done", "duplicate", "quarantined", "refused", "skipped", "cancelled", "pending", "opened"], 0)
-    n |= {status: number for status, number in connection.execute(sa.union_all(by_status, set_aside))}
+    n.update(connection.execute(sa.union_all(by_status, set_aside)).tuples().all())
     parts = n["done"], n["duplicate"], n["quarantined"] + n["refused"], n["skipped"] + n["cancelled"], n["pending"]
     return Counts(sum(parts), *parts)
 

@@ -89,9 +89,7 @@ class Ocr(Convert):
 def _store_texts(connection: sa.Connection, read: dict[Job, _Read]) -> None:
     rows = [{"document_id": job.document_id} | _text_row(each.converted) for job, each in read.items()]
     results.save_texts(connection, rows, {job.document_id: _facts(each) for job, each in read.items()})
-    # In one order for all workers, which may be creating the same cases.
-    for row in sorted(rows, key=lambda row: row["case_number"] or ""):
-        cases.link_document(connection, row["document_id"], row["case_number"])
+    cases.link_documents(connection, {job.document_id: each.converted.case_number for job, each in read.items()})
     leases.advance(connection, "infer", {job: len(each.converted.text.content) for job, each in read.items()})
 
 
