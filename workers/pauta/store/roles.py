@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from pauta.errors import PautaError
 from pauta.settings import Settings
-from pauta.store.engine import _parse as parse_url
+from pauta.store.engine import parse_url
 
 ROLES = {"pauta_worker": "worker_url", "pauta_reviewer": "reviewer_url", "pauta_analyst": "analyst_url"}
 

@@ -1,0 +1,1 @@
+"""Looking after an installation: watching it, checking it, and backing it up."""
