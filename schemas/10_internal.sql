@@ -79,7 +79,7 @@ SELECT
     CASE
         WHEN c.secret THEN 'secret'
         WHEN r.document_id IS NOT NULL THEN r.withheld
-        WHEN d.status = 'pending' THEN 'pending'
+        WHEN d.status IN ('pending', 'done') THEN 'pending'
     END AS withheld,
     r.document_id IS NOT NULL AND r.withheld IS NULL AND c.secret IS NOT TRUE AS released
 FROM documents d

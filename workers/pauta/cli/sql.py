@@ -38,11 +38,12 @@ def sql(query: str, as_json: bool, as_csv: bool) -> None:
     """Run QUERY as the read-only analyst. With -, read it from standard input."""
     from pauta import local
     from pauta.export.rows import csv_lines, json_lines, table_lines
+    from pauta.files.text import decode
     from pauta.store.analytics import ask
 
     if as_json and as_csv:
         raise click.UsageError("Choose one of --json and --csv.")
-    query = sys.stdin.read() if query == "-" else query
+    query = decode(sys.stdin.buffer.read(), "The query") if query == "-" else query.encode(errors="replace").decode()
     if not query.strip():
         raise click.UsageError('The query is empty. Try: pauta sql "select * from analytics.backlog limit 10"')
     lines = json_lines if as_json else csv_lines if as_csv else table_lines

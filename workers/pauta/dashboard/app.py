@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from flask import Flask, g, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
-from waitress import create_server
+from waitress.server import create_server
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import IntegerConverter
@@ -18,9 +18,10 @@ from pauta.dashboard.access import access
 from pauta.dashboard.context import Site, here, site
 from pauta.dashboard.pages import backlog, case, documents, overview, quality, review
 from pauta.dashboard.snapshot import Snapshots
-from pauta.errors import InputError, OutageError
+from pauta.errors import DocumentError, InputError, OutageError
 from pauta.masking import load_policy
 from pauta.settings import Settings
+from pauta.store.accounts import list_accounts
 from pauta.store.analytics import analyst_engine, reviewer_engine
 from pauta.store.originals import Originals
 from pauta.store.upgrade import check_schema
@@ -39,6 +40,8 @@ def create_app(settings: Settings) -> Flask:
     analyst, reviewer = analyst_engine(settings), reviewer_engine(settings)
     with reviewer.connect() as connection:
         check_schema(connection)
+        if not list_accounts(connection):
+            log.warning("Nobody can log in yet. Make an account with: pauta users add NAME --role reviewer")
     app = Flask(__name__)
     app.extensions["pauta"] = Site(
         analyst, reviewer, Snapshots(analyst), Originals(settings), load_policy(settings.policy)
@@ -87,5 +90,5 @@ def _explain(error: Exception) -> ResponseReturnValue:
         status = error.code or 500
     else:
         log.error("A page failed", exc_info=error, extra={"fields": {"page": request.endpoint}})
-        status = 503 if isinstance(error, OutageError) else 500
+        status = 503 if isinstance(error, OutageError | DocumentError) else 500
     return render_template("error.html", status=str(status if status in (400, 403, 409, 500, 503) else 404)), status

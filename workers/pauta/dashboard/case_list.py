@@ -54,7 +54,7 @@ class CaseList:
         return next((int(position) + 1 for position in np.flatnonzero(self.ids == case_id)), None)
 
     def select(self, filters: Filters, found_in_text: NDArray[np.int64]) -> NDArray[np.intp]:
-        """The positions of the cases that pass, in the order asked for. A position in the backlog is a rank less one."""
+        """The positions of the cases that pass, in the order asked for. In the backlog, position 0 is rank 1."""
         keep = np.ones(len(self), dtype=bool)
         for column, value in (("court", filters.court), ("subject", filters.subject), ("rank_reason", filters.reason)):
             if value:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-_MOST_LABELS = 10
+_MOST_LABELS, _MOST_DATES = 10, 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +38,8 @@ class Chart:
     def ticks(self) -> list[float]:
         """From zero, in round steps, up to the highest mark or just past it."""
         highest = max(self.totals, default=0) or 1
-        unit = 10 ** math.floor(math.log10(highest / 4))
-        step = next(unit * factor for factor in (1, 2, 5, 10, 20) if unit * factor * 4 >= highest)
+        unit = 10 ** math.floor(math.log10(highest / 5))
+        step = next(unit * factor for factor in (1, 2, 5, 10, 20) if unit * factor * 5 >= highest)
         step = max(step, 1 if self.stacked else 0.01)
         return [step * n for n in range(math.ceil(highest / step) + 1)]
 
@@ -49,7 +49,8 @@ class Chart:
 
     @property
     def label_step(self) -> int:
-        return math.ceil(len(self.labels) / _MOST_LABELS) * (2 if len(self.labels) > _MOST_LABELS else 1)
+        """Every label is shown if there are few. Many are dates, which need more room."""
+        return 1 if len(self.labels) <= _MOST_LABELS else math.ceil(len(self.labels) / _MOST_DATES)
 
     def x(self, slot: int) -> float:
         return round(self.left + (slot + 0.5) * self.slot_width, 1)

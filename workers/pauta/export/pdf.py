@@ -23,7 +23,7 @@ def build_pdf(text: str, document_id: int, language: str | None) -> bytes:
     messages = knowledge("dashboard")
     title = messages.get(language or "en", messages["en"])["pdf"]["title"].format(id=document_id)
     out = io.BytesIO()
-    canvas = Canvas(out, pagesize=A4, initialFontName=_font().fontName, lang=language)
+    canvas = Canvas(out, pagesize=A4, lang=language)
     canvas.setTitle(title)
     canvas.setAuthor("")
     canvas.setSubject("")
@@ -36,7 +36,7 @@ def build_pdf(text: str, document_id: int, language: str | None) -> bytes:
 
 def _draw(canvas: Canvas, lines: list[str], footer: str) -> None:
     body = canvas.beginText(_MARGIN, A4[1] - _MARGIN - _SIZE)
-    body.setFont(_FONT, _SIZE, _LEADING)
+    body.setFont(_font().fontName, _SIZE, _LEADING)
     body.textLines(lines)
     canvas.drawText(body)
     canvas.setFont(_FONT, 8)

@@ -56,7 +56,7 @@ def remove_account(connection: sa.Connection, name: str) -> str:
     return _change(connection, name, accounts.delete())
 
 
-def list_accounts(connection: sa.Connection) -> Sequence[sa.Row[Any]]:
+def list_accounts(connection: sa.Connection) -> Sequence[Any]:
     created_on = sa.cast(accounts.c.created_at, sa.Date).label("created_on")
     return connection.execute(sa.select(accounts.c.name, accounts.c.role, created_on).order_by(accounts.c.name)).all()
 

@@ -9,6 +9,8 @@ from typing import Any
 import psycopg2
 import psycopg2.errors
 import sqlalchemy as sa
+from psycopg2.extensions import set_wait_callback
+from psycopg2.extras import wait_select
 
 from pauta.errors import InputError
 from pauta.resources import data_folder
@@ -58,6 +60,7 @@ def _login(url: str | None, setting: str) -> sa.Engine:
 def ask(settings: Settings, query: str) -> Iterator[Answer]:
     """Run one query as the analyst. Rows are fetched as they are read, so an answer of any size fits in memory."""
     with analyst_engine(settings).connect() as connection:
+        set_wait_callback(wait_select)  # Lets Ctrl-C cancel the query.
         try:
             cursor = _run(connection.connection.dbapi_connection, query)
             first = cursor.fetchmany(_FETCH_ROWS) if cursor.name or cursor.description else []
@@ -65,6 +68,8 @@ def ask(settings: Settings, query: str) -> Iterator[Answer]:
             yield Answer([column.name for column in cursor.description or ()], chain(first, rest))
         except psycopg2.Error as error:
             raise InputError(_explain(error)) from None
+        finally:
+            set_wait_callback(None)
 
 
 def _run(driver: Any, query: str) -> Any:

@@ -1,4 +1,4 @@
-"""The audit trail: who saw an original, changed a mask, approved or exported. Details hold ids and codes, never text."""
+"""The audit trail: who saw an original, changed a mask, approved or exported. It holds ids and codes, never text."""
 
 import getpass
 import json

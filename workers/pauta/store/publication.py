@@ -17,7 +17,10 @@ SCORE_FIELDS = ("reversal_probability", "model_version", "model_validated", "pre
 _BATCH = 200
 
 _OF_COURT = "(CAST(:courts AS text[]) IS NULL OR court = ANY(:courts))"
-_COUNT = sa.text(f"SELECT coalesce(withheld, status), count(*) FROM analytics.documents WHERE {_OF_COURT} GROUP BY 1")
+_COUNT = sa.text(f"""
+    SELECT coalesce(withheld, status) AS state, count(*) AS documents
+    FROM analytics.documents WHERE {_OF_COURT} GROUP BY 1
+""")
 _PUBLISHABLE = sa.text(f"""
     SELECT *, anonymized_text AS text FROM analytics.documents
     WHERE withheld IS NULL AND status = 'done' AND {_OF_COURT} ORDER BY document_id
@@ -33,7 +36,7 @@ _TRAINING = sa.text(f"""
 
 
 class Selection:
-    """The documents of one court, or of all. Use it in one repeatable-read transaction, so that counts and rows agree."""
+    """The documents of one court, or of all. In a repeatable-read transaction, its counts and rows agree."""
 
     def __init__(self, connection: sa.Connection, court: str | None) -> None:
         connection.execute(sa.text("SET LOCAL idle_in_transaction_session_timeout = 0"))
@@ -42,7 +45,7 @@ class Selection:
 
     def count(self) -> dict[str, int]:
         """Under `done`, the documents that may be published. The rest are under the reason why not."""
-        return {state: count for state, count in self._connection.execute(_COUNT, self._parameters)}
+        return {row.state: row.documents for row in self._connection.execute(_COUNT, self._parameters)}
 
     def count_approved(self) -> int:
         return int(self._connection.scalar(_COUNT_APPROVED, self._parameters))

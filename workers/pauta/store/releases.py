@@ -20,7 +20,8 @@ _RELEASE = sa.text("""
         LEFT JOIN approvals a USING (document_id)
         WHERE m.document_id = ANY(:ids)
     ) decided
-    ON CONFLICT (document_id) DO UPDATE SET withheld = excluded.withheld, digest = excluded.digest, words = excluded.words
+    ON CONFLICT (document_id) DO UPDATE
+    SET withheld = excluded.withheld, digest = excluded.digest, words = excluded.words
 """)
 
 

@@ -35,14 +35,16 @@ def count_waiting(connection: sa.Connection) -> int:
     return connection.scalar(sa.select(sa.func.count()).select_from(_WAITING.subquery())) or 0
 
 
-def waiting(connection: sa.Connection, offset: int, limit: int) -> Sequence[sa.Row[Any]]:
+def waiting(connection: sa.Connection, offset: int, limit: int) -> Sequence[Any]:
     """Flagged documents, in the order they came."""
     page = connection.scalars(_WAITING.order_by(releases.c.document_id).offset(offset).limit(limit)).all()
     return connection.execute(_MASKED.where(documents.c.id.in_(page)).order_by(documents.c.id)).all()
 
 
 def next_waiting(connection: sa.Connection, after: int) -> int | None:
-    return connection.scalar(_WAITING.where(releases.c.document_id > after).order_by(releases.c.document_id).limit(1))
+    later = _WAITING.where(releases.c.document_id > after).order_by(releases.c.document_id)
+    found: int | None = connection.scalar(later.limit(1))
+    return found
 
 
 def open_original(connection: sa.Connection, actor: str, document_id: int, action: str) -> sa.Row[Any] | None:
@@ -62,11 +64,13 @@ def mentions(connection: sa.Connection, document_id: int, value: str) -> bool:
 
 
 def correct(connection: sa.Connection, actor: str, document_id: int, correction: Correction, policy: Policy) -> None:
-    """Keep the correction for good, and mask the document again with it."""
+    """Keep the correction for good, and mask the document and the rest of its case again with it."""
     change = {"masked": correction.masked, "label": correction.label, "role": correction.role}
     row = corrections.insert().values(document_id=document_id, value=correction.value, **change)
     correction_id = connection.scalar(row.returning(corrections.c.id))
-    mask_now(connection, [document_id], policy)
+    case = sa.select(documents.c.case_id).where(documents.c.id == document_id).correlate(None).scalar_subquery()
+    siblings = connection.scalars(sa.select(documents.c.id).where(documents.c.case_id == case))
+    mask_now(connection, {document_id, *siblings}, policy)
     action = "add_mask" if correction.masked else "lift_mask"
     audit.record(connection, actor, action, document_id, correction=correction_id, label=correction.label)
 

@@ -66,7 +66,7 @@ def _throughput(snapshot: Snapshot, t: Wording) -> Chart:
     last = max(rows, default=snapshot.taken_at.date())
     days = [last - timedelta(days=n) for n in reversed(range(_DAYS_SHOWN))]
     series = [
-        Series(t(f"status.{status}"), status, [getattr(rows.get(day), status, 0) for day in days])
-        for status in ("done", "quarantined")
+        Series(t(name), status, [getattr(rows.get(day), status, 0) for day in days])
+        for status, name in (("done", "overview.processed"), ("quarantined", "status.quarantined"))
     ]
     return Chart([t.date(day, "day") for day in days], series, t.number)

@@ -3,7 +3,6 @@
 import io
 import mimetypes
 import re
-from typing import cast
 
 from flask import Blueprint, abort, redirect, render_template, send_file, url_for
 from werkzeug import Response
@@ -13,7 +12,7 @@ from pauta.dashboard.context import Page, account, site, typed
 from pauta.files import fold
 from pauta.masking import KINDS, ROLES
 from pauta.masking.overrides import DENIED, NOT_AN_ENTITY
-from pauta.records import PERSON, Correction, Role, Span
+from pauta.records import PERSON, Correction, Span
 from pauta.store import audit, reviewer
 
 blueprint = Blueprint("review", __name__, url_prefix="/review")
@@ -100,7 +99,7 @@ def _correction() -> Correction:
     kind, action = typed("kind"), typed("action")
     if kind not in (*ROLES, *KINDS, PERSON, DENIED) or action not in ("mask", "keep", "dismiss"):
         abort(400)
-    label, role = (PERSON, cast(Role, kind)) if kind in ROLES else (kind, None)
+    label, role = (PERSON, kind) if kind in ROLES else (kind, None)
     value = " ".join(typed("value").split())
     return (
         Correction(value, False, NOT_AN_ENTITY)

@@ -1,4 +1,4 @@
-"""What may be read, by whom, and who changed it: releases, corrections, accounts, court settings and the audit trail."""
+"""What may be read and by whom: releases, corrections, accounts, court settings and the audit trail."""
 
 from datetime import datetime
 
