@@ -96,7 +96,7 @@ def test_a_folder_with_no_dev_file_gives_up_the_latest_of_train(tmp_path):
     assert (set(found.dev), found.test) == (set(EXAMPLES[17:20]), EXAMPLES[20:])
 
 
-@settings(max_examples=40, derandomize=True, deadline=None)
+@settings(max_examples=40)
 @given(st.lists(st.integers(0, 400), min_size=20, max_size=60), st.sampled_from(["time", "random"]), st.integers(0, 9))
 def test_a_split_keeps_every_example_and_each_case_whole(days, method, seed):
     examples = [
@@ -106,7 +106,7 @@ def test_a_split_keeps_every_example_and_each_case_whole(days, method, seed):
     ]
     found = split(examples, method, seed)
     parts = found.train, found.dev, found.test
-    assert sorted(map(id, sum(parts, []))) == sorted(map(id, examples))
+    assert sorted(id(example) for part in parts for example in part) == sorted(map(id, examples))
     assert sum(len({example.case for example in part}) for part in parts) == len(days)
     assert found == split(examples, method, seed)
     if method == "time":
@@ -127,6 +127,12 @@ def test_a_model_is_tested_only_on_what_it_never_saw(tmp_path):
     assert (set(found.train + found.dev), found.test) == (set(EXAMPLES[:30]), EXAMPLES[30:])
     with pytest.raises(InputError, match="learned from every one"):
         held_out.from_examples(EXAMPLES[:30], 0, read_seen(tmp_path))
+
+
+def test_a_case_that_a_model_saw_is_known_under_another_text(tmp_path):
+    write_seen(tmp_path, [Example(Text("Primeira leitura.", "pt"), 1, "123")])
+    again, other = (Example(Text("Segunda leitura.", "pt"), 1, case) for case in ("123", "456"))
+    assert held_out.from_examples([again, other], 0, read_seen(tmp_path)).test == [other]
 
 
 def test_stored_fingerprints_stay_valid():

@@ -45,7 +45,7 @@ def test_removes_the_sentences_that_state_the_result_and_no_others(language):
     assert remove_outcome_sentences(Text(content, language)) == (innocent, len(GIVEAWAYS[language]))
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(st.lists(st.sampled_from(GIVEAWAYS["pt"] + INNOCENT["pt"])))
 def test_no_outcome_can_be_read_from_what_is_left(parts):
     left, _ = remove_outcome_sentences(Text(" ".join(parts), "pt"))
@@ -78,7 +78,7 @@ def test_a_stop_with_no_space_after_it_ends_a_sentence():
     ]
 
 
-@settings(max_examples=200, derandomize=True, deadline=None)
+@settings(max_examples=200)
 @given(st.text("aA .!\n\f)é1") | st.text(), st.integers(1, 200))
 def test_sentences_cover_the_text_exactly(piece, times):
     content = piece * times

@@ -14,7 +14,7 @@ from pauta.evaluation.metrics import beats_base_rate, best_threshold, estimate, 
 
 cases = st.lists(st.tuples(st.integers(0, 1), st.integers(0, 1), st.integers(0, 20)), min_size=2, max_size=60)
 both_outcomes = cases.filter(lambda rows: len({row[0] for row in rows}) == 2)
-quick = settings(max_examples=40, derandomize=True, deadline=None)
+quick = settings(max_examples=40)
 
 
 def columns(rows):

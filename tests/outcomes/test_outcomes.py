@@ -128,6 +128,8 @@ ENGLISH = {
         "For these reasons, we AFFIRM.",
         "The judgment of the district court is therefore affirmed.",
         "AFFIRMED.",
+        "Finding no reason to reverse, we affirm.",
+        "We affirm. IT IS SO ORDERED. Note 1: in such cases we reverse.",
         "Judgment affirmed.",
         "Defendant urges that we reverse his conviction. We find no error and affirm.",
         "We reverse only if the error was harmful. It was not. We affirm and remand for further proceedings.",
@@ -154,6 +156,7 @@ ENGLISH = {
         "We affirm the conviction but vacate the sentence.",
         "We affirm the convictions and remand for resentencing.",
         "The appeal is allowed in part.",
+        "We remand with instructions to vacate the second conviction. We affirm the first.",
         "The judgment is affirmed as modified.",
         "AFFIRMED in part; REVERSED in part.",
     ],
@@ -201,7 +204,7 @@ def test_reads_the_operative_part_and_not_precedents_or_dissents(ruling):
     assert read_ruling(Text(ruling, "pt")).outcome == "affirmed"
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(
     st.sampled_from(CASES),
     st.sampled_from([str.upper, str.lower, str]),
@@ -214,7 +217,7 @@ def test_capitals_accents_and_line_breaks_change_nothing(case, recase, form, spa
     assert read_ruling(Text(retyped, language)).outcome == outcome
 
 
-@settings(max_examples=100, derandomize=True, deadline=None)
+@settings(max_examples=100)
 @given(st.lists(st.sampled_from([text for _, text, _ in CASES]) | st.text(), max_size=6))
 def test_only_an_appellate_ruling_has_an_outcome(parts):
     ruling = read_ruling(Text(" ".join(parts), None))

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from pauta.cli.base import cli, current_settings
-from pauta.cli.standalone import files_parameter, Inputs, jsonl_parameter, print_row
+from pauta.cli.standalone import Inputs, files_parameter, jsonl_parameter, print_row
 
 
 @cli.command()

@@ -4,7 +4,6 @@ import datetime
 import re
 from collections.abc import Iterable
 from itertools import groupby
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -13,7 +12,7 @@ from pauta.evaluation.labels import CLASSES
 from pauta.evaluation.splits import Example, Method, Splits, case_key, split
 from pauta.records import Text
 from pauta.rulings import follows_appeal, read_ruling
-from pauta.store.examples import decided_decisions
+from pauta.store.examples import Decided, decided_decisions
 
 # The year in a CNJ number, or at the end of a number such as 123/2019.
 _YEAR = re.compile(r"-\d\d\.(\d{4})\.|/(\d{4})$")
@@ -39,7 +38,7 @@ def archive_examples(connection: sa.Connection, language: str | None = None) -> 
     return examples, len(found) - len(examples)
 
 
-def _example(rows: Iterable[sa.Row[Any]]) -> Example | None:
+def _example(rows: Iterable[Decided]) -> Example | None:
     """The longest decision that came before the appeal. A case whose rulings disagree has no label."""
     for row in rows:
         labels, text = {CLASSES.get(outcome) for outcome in row.outcomes}, Text(row.content, row.language)

@@ -19,7 +19,7 @@ def majority(past: Sequence[Example]) -> Scorer:
 
 
 def tfidf(train: Sequence[Example]) -> Scorer:
-    """Words and word pairs with class-balanced logistic regression, untuned. Hashing keeps memory flat."""
+    """Words and word pairs with class-balanced logistic regression. Hashing keeps memory flat."""
     from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
     from sklearn.linear_model import LogisticRegression
 
@@ -27,7 +27,8 @@ def tfidf(train: Sequence[Example]) -> Scorer:
     counts = hashing.transform(example.text.content for example in train)
     documents = np.bincount(counts.indices, minlength=counts.shape[1])
     common = np.flatnonzero(documents >= min(2, documents.max()))
-    weighting, model = TfidfTransformer(sublinear_tf=True), LogisticRegression(class_weight="balanced", max_iter=1000)
+    weighting = TfidfTransformer(sublinear_tf=True)
+    model = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
     model.fit(weighting.fit_transform(counts[:, common]), [example.label for example in train])
     rate = _base_rate(train)
 

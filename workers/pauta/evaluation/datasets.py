@@ -12,6 +12,7 @@ from pauta.errors import InputError
 from pauta.evaluation.labels import read_label
 from pauta.evaluation.splits import HELD_OUT_SHARE, Example, Method, Splits, case_key, hold_out, split, usable_method
 from pauta.files import DateReader, Row, read_rows
+from pauta.languages import language_code
 from pauta.records import Text
 
 T = TypeVar("T")
@@ -112,5 +113,5 @@ def _example(row: Row, dates: DateReader) -> Example | None:
     label, content = read_cell(row, "label", read_label), str(row["text"] or "")
     if label is None or not content.strip():
         return None
-    language = str(row["language"])[:2].lower() if row["language"] else detect_language(content)
+    language = language_code(row["language"]) or detect_language(content)
     return Example(Text(content, language), label, case_key(row["case"]), read_cell(row, "date", dates.read))

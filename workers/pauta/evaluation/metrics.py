@@ -60,7 +60,7 @@ def best_threshold(labels: ArrayLike, probabilities: ArrayLike) -> float:
     scores, group = np.unique(np.asarray(probabilities, dtype=float), return_inverse=True)
     if len(scores) < 2:
         return 0.5
-    positives = np.bincount(group, np.asarray(labels, dtype=float))
+    positives = np.bincount(group, np.asarray(labels, dtype=float)).astype(float)
     fn, tn = np.cumsum(positives), np.cumsum(np.bincount(group) - positives)
     best = int(np.argmax(_mcc(fn[-1] - fn, tn[-1] - tn, fn, tn)[:-1]))
     return float(scores[best : best + 2].mean())
@@ -108,7 +108,8 @@ def _confusion(labels: Floats, predicted: Floats, weights: Floats) -> tuple[Floa
 
 
 def _ratio(part: Floats, whole: Floats, undefined: float = 0.0) -> Floats:
-    return np.divide(part, whole, out=np.full(np.shape(part), undefined), where=whole > 0)
+    ratio: Floats = np.divide(part, whole, out=np.full(np.shape(part), undefined), where=whole > 0)
+    return ratio
 
 
 def _mcc(tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> Floats:

@@ -1,4 +1,7 @@
-"""Remembering which examples a model learned from, so that it is never tested on them."""
+"""Remembering which examples a model learned from, so that it is never tested on them.
+
+The hashes are stored in model folders, so the way they are made must never change.
+"""
 
 from collections.abc import Iterable
 from hashlib import blake2b
@@ -11,15 +14,23 @@ _SIZE = 8
 
 
 def fingerprint(example: Example) -> bytes:
-    """Stored in model folders, so it must never change. The case counts, as one template decides many cases."""
-    words = " ".join([example.case or "", *example.text.content.split()])
-    return blake2b(words.encode(errors="replace"), digest_size=_SIZE).digest()
+    """Of the text within its case, since one template decides many cases."""
+    return _hash(" ".join([example.case or "", *example.text.content.split()]))
+
+
+def fingerprints(example: Example) -> set[bytes]:
+    """Of the case too, which is still known if its text was converted again or taken from another column."""
+    return {fingerprint(example), _hash(example.case)} if example.case else {fingerprint(example)}
 
 
 def write_seen(folder: Path, examples: Iterable[Example]) -> None:
-    (folder / _FILE).write_bytes(b"".join(sorted(set(map(fingerprint, examples)))))
+    (folder / _FILE).write_bytes(b"".join(sorted(set[bytes]().union(*map(fingerprints, examples)))))
 
 
 def read_seen(folder: Path) -> set[bytes]:
     data = (folder / _FILE).read_bytes() if (folder / _FILE).is_file() else b""
     return {data[start : start + _SIZE] for start in range(0, len(data), _SIZE)}
+
+
+def _hash(words: str) -> bytes:
+    return blake2b(words.encode(errors="replace"), digest_size=_SIZE).digest()

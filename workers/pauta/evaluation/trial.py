@@ -109,7 +109,7 @@ def _model(name: str, folder: Path, card: Card, settings: Settings) -> Scorer:
         # The analyser would answer for another language with the bundled model.
         own = [index for index, text in enumerate(texts) if text.language == card.language]
         probabilities = np.full(len(texts), np.nan)
-        with tqdm(total=len(own), desc=f"Scoring with {name}", unit="case", delay=2, leave=False) as bar:
+        with tqdm(total=len(own), desc=f"Scoring with {name}", unit="case", delay=2, disable=None, leave=False) as bar:
             for start in range(0, len(own), _TEXTS_A_CALL):
                 batch = own[start : start + _TEXTS_A_CALL]
                 predictions = analyser.predict([texts[index] for index in batch])

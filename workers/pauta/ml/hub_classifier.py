@@ -49,22 +49,22 @@ class HubClassifier:
             losses = [-weights[label] * self._logits(text).log_softmax(-1)[label] for text, label in batch]
             return torch.stack(losses).mean()
 
-        course = Course(
-            cases, lambda case: len(self._ids(case[0])), _TOKENS_A_STEP, loss, {"": LEARNING_RATE}, EPOCHS, 0
-        )
+        course = Course(cases, self._tokens, _TOKENS_A_STEP, loss, {"": LEARNING_RATE}, EPOCHS, seed=0)
         fit(self.model, course, self.runtime, digest(self.revision, [digest(*case) for case in cases]))
 
     def probabilities(self, texts: Sequence[str]) -> NDArray[np.float64]:
         with torch.inference_mode():
             return np.array([self._logits(text).softmax(-1)[1].item() for text in texts])
 
-    def _ids(self, text: str) -> list[int]:
-        ids: list[int] = self.tokenizer(text, truncation=True, max_length=self.context)["input_ids"]
-        return ids
-
-    def _logits(self, text: str) -> torch.Tensor:
-        """Padded to the whole context: on one short input, Big Bird gives up its sparse attention for good."""
+    def _inputs(self, text: str) -> dict[str, torch.Tensor]:
+        """Big Bird's are padded to its whole context: after one short input, it gives up sparse attention for good."""
         padding = "max_length" if getattr(self.model.config, "attention_type", None) == "block_sparse" else False
         inputs = self.tokenizer(text, truncation=True, max_length=self.context, padding=padding, return_tensors="pt")
-        logits: torch.Tensor = self.model(**inputs.to(self.runtime.device)).logits
+        return dict(inputs.to(self.runtime.device))
+
+    def _tokens(self, case: _Case) -> int:
+        return self._inputs(case[0])["input_ids"].shape[1]
+
+    def _logits(self, text: str) -> torch.Tensor:
+        logits: torch.Tensor = self.model(**self._inputs(text)).logits
         return logits[0].float()

@@ -28,7 +28,7 @@ class Grammar:
     panel: Pattern
     conclusion: Pattern
     end: Pattern
-    dissent: Pattern
+    after_majority: Pattern
     citation: Pattern
     no_result: Pattern
     first_instance: tuple[Pattern, ...]
@@ -85,7 +85,7 @@ def _compile(language: str) -> Grammar:
         citation=pattern(layout.get("citation"), prefix=""),
         first_instance=tuple(map(pattern, kinds["first_instance"])),
         appellate=tuple(map(pattern, kinds["appellate"])),
-        **{name: pattern(layout.get(name)) for name in ("panel", "conclusion", "end", "dissent", "no_result")},
+        **{name: pattern(layout.get(name)) for name in ("panel", "conclusion", "end", "after_majority", "no_result")},
         **{name: pattern(kinds.get(name)) for name in ("narrative", "remanded", "follow_up", "appeal", "filing")},
     )
 

@@ -36,10 +36,10 @@ def _first_that_rules(flat: str, grammar: Grammar, formulas: Iterable[int]) -> l
 
 def _majority_end(flat: str, grammar: Grammar) -> int:
     """Where the first separate opinion starts, once the majority has had its say."""
-    dissent = grammar.dissent.search(flat)
+    dissent = grammar.after_majority.search(flat)
     if dissent is None or not (first := next(find_statements(flat, grammar, 0, len(flat)), None)):
         return len(flat)
-    dissent = grammar.dissent.search(flat, first.end)
+    dissent = grammar.after_majority.search(flat, first.end)
     return dissent.start() if dissent else len(flat)
 
 

@@ -1,10 +1,12 @@
 """The first-instance decisions of the cases whose appeal has been decided."""
 
+import datetime
 from collections.abc import Collection, Iterator
-from typing import Any
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from pauta.records import Outcome
 from pauta.store.tables.cases import cases
 from pauta.store.tables.ledger import documents
 from pauta.store.tables.results import texts
@@ -12,8 +14,20 @@ from pauta.store.tables.results import texts
 _ROWS_A_FETCH = 200
 
 
-def decided_decisions(connection: sa.Connection, on_merits: Collection[str]) -> Iterator[sa.Row[Any]]:
-    """A case's rows come together, the longest first. `outcomes` holds the metadata's outcome, else the rulings'."""
+@dataclass(frozen=True, slots=True)
+class Decided:
+    """`outcomes` holds the one in the case's metadata, or else each that its rulings state."""
+
+    case_id: int
+    case_number: str | None
+    date: datetime.date | None
+    outcomes: list[Outcome]
+    language: str | None
+    content: str
+
+
+def decided_decisions(connection: sa.Connection, on_merits: Collection[str]) -> Iterator[Decided]:
+    """A case's rows come together, the longest first."""
     read = (
         sa.select(documents.c.case_id, sa.func.array_agg(sa.distinct(documents.c.outcome)).label("outcomes"))
         .where(documents.c.outcome.in_(on_merits))
@@ -34,4 +48,4 @@ def decided_decisions(connection: sa.Connection, on_merits: Collection[str]) -> 
         .where(documents.c.kind == "first_instance", cases.c.outcome.is_not(None) | read.c.outcomes.is_not(None))
         .order_by(cases.c.id, sa.func.octet_length(texts.c.content).desc(), documents.c.sha256)
     )
-    yield from connection.execute(chosen.execution_options(yield_per=_ROWS_A_FETCH))
+    return (Decided(*row) for row in connection.execute(chosen.execution_options(yield_per=_ROWS_A_FETCH)))
