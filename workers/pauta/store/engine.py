@@ -93,6 +93,3 @@ def _name_outage(context: ExceptionContext) -> DatabaseOutage | None:
         return DatabaseOutage(f"Can't connect to PostgreSQL ({cause}). Check the database URL and the server.")
     state = getattr(error, "pgcode", None) or ("08" if context.is_disconnect else "")
     return next((DatabaseOutage(text) for start, text in _OUTAGES.items() if state.startswith(start)), None)
-
-
-_parse = parse_url

@@ -1,5 +1,6 @@
 """Accounting for every file received, and what the workers have before them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -47,8 +48,7 @@ def count(connection: sa.Connection, scope: Scope = None) -> Counts:
     """Count all that was received, or what came from the sources in `scope`. One statement, so that it adds up."""
     by_status = _documents(scope, documents.c.status).group_by(documents.c.status)
     set_aside = _set_aside(scope, sources.c.status).group_by(sources.c.status)
-    n = dict.fromkeys(["done", "duplicate", "quarantined", "refused", "skipped", "cancelled", "pending", "opened"], 0)
-    n.update(connection.execute(sa.union_all(by_status, set_aside)).tuples().all())
+    n = Counter[str]({row[0]: row[1] for row in connection.execute(sa.union_all(by_status, set_aside))})
     parts = n["done"], n["duplicate"], n["quarantined"] + n["refused"], n["skipped"] + n["cancelled"], n["pending"]
     return Counts(sum(parts), *parts)
 

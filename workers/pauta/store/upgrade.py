@@ -17,16 +17,20 @@ class SchemaError(PautaError):
 
 
 def upgrade(settings: Settings) -> None:
-    """Apply the revisions, the roles and the views in one transaction, one upgrader at a time."""
+    with database(settings).begin() as connection:
+        upgrade_within(connection, settings)
+
+
+def upgrade_within(connection: sa.Connection, settings: Settings) -> None:
+    """Apply the revisions, the roles and the views in the open transaction, one upgrader at a time."""
     from pauta.store import analytics, roles
 
-    with database(settings).begin() as connection:
-        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_UPGRADE_LOCK)))
-        _refuse_unknown(stored_revision(connection))
-        analytics.drop_views(connection)
-        migrate(connection)
-        roles.ensure_roles(connection, settings)
-        analytics.apply(connection)
+    connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_UPGRADE_LOCK)))
+    _refuse_unknown(stored_revision(connection))
+    analytics.drop_views(connection)
+    migrate(connection)
+    roles.ensure_roles(connection, settings)
+    analytics.apply(connection)
 
 
 def migrate(connection: sa.Connection, revision: str = "head") -> None:
