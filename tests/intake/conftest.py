@@ -2,6 +2,7 @@ import pytest
 import sqlalchemy as sa
 from tests.fixtures.archives import write_files
 
+from pauta.intake.names import readable
 from pauta.jobs.producer import ingest
 from pauta.store import status
 from pauta.store.cases import link_document
@@ -33,7 +34,9 @@ class Court:
             return status.count(connection)
 
     def id_of(self, name):
-        return self.sql("SELECT document_id FROM sources WHERE location = :at", at=str(self.folder / name))[0][0]
+        return self.sql("SELECT document_id FROM sources WHERE location = :at", at=readable(str(self.folder / name)))[
+            0
+        ][0]
 
     def read_number(self, name, number):
         """What a worker does once it has converted the file."""

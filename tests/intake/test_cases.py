@@ -12,8 +12,9 @@ NUMBER = "0012345-60.2021.4.05.9999"
 def publish(court):
     """Leave every document as a worker does when it has finished."""
     court.sql("DELETE FROM jobs; DELETE FROM masks; DELETE FROM texts; UPDATE documents SET status = 'done'")
-    court.sql("INSERT INTO texts (document_id, content, media_type) SELECT id, 'x', 'text/plain' FROM documents")
     court.sql("""
+        INSERT INTO texts (document_id, content, media_type, ocr_page_numbers, poor_ocr)
+        SELECT id, 'x', 'text/plain', '{}', false FROM documents;
         INSERT INTO masks (document_id, text, spans, passages, secret, health_data, review_reasons)
         SELECT id, 'x', '[]', '[]', false, false, '{}' FROM documents
     """)

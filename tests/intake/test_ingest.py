@@ -47,7 +47,7 @@ def test_every_file_is_accounted_for_and_identical_bytes_are_one_document(court)
 def test_a_second_scan_opens_no_file_and_changes_nothing(court, monkeypatch):
     court.write(ARCHIVE)
     court.ingest(".")
-    monkeypatch.setattr(walk, "_open_local", None)
+    monkeypatch.setattr(walk, "_open_local", pytest.fail)
     assert court.ingest(".").unchanged == len(ARCHIVE)
     assert court.counts() == ACCOUNT
 
@@ -146,6 +146,9 @@ def test_a_lost_original_is_told_from_an_absent_store_and_stored_again(court):
     court.write({"a.zip": zipped({"a.pdf": "a"})})
     court.ingest(".")
     originals.delete(sha(b"a"))
+    with pytest.raises(DocumentError, match="original_missing"):
+        originals.get(sha(b"a"))
+    (originals.folder / sha(b"a")[:2] / sha(b"a")).write_text("damaged")
     with pytest.raises(DocumentError, match="original_missing"):
         originals.get(sha(b"a"))
     court.sql("UPDATE documents SET status = 'quarantined', reason = 'original_missing'")

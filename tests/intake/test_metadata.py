@@ -77,7 +77,7 @@ def test_guessed_date_order_and_wrong_check_digits_are_noted(tmp_path):
     [
         (
             "Arquivo;Processo\na.pdf;1,23E+19\nb.pdf;1.23E+19",
-            r"line 2, column 'Processo': '1,23E\+19' .*Excel.* 1 more",
+            r"line 2, column 'Processo': '1,23E\+19' .*Excel.* faults: 2",
         ),
         ("Arquivo;Processo\na.pdf;10012346020214000000", "Excel"),
         ("file;secret\na.pdf;talvez", "line 2.*neither yes nor no"),

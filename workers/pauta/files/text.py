@@ -1,6 +1,7 @@
 """Bytes into text, and text into a form that ignores case and accents."""
 
 import io
+import re
 import unicodedata
 from pathlib import Path
 from typing import IO, cast
@@ -9,6 +10,7 @@ from pauta.errors import InputError
 
 # What Windows, Excel and everything else write in Pauta's languages. A wider choice would only add wrong guesses.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
 _HIGH_BYTES = bytes(range(0x80, 0x100))
 _SAMPLE_BYTES = 1 << 16
 
@@ -17,7 +19,7 @@ def fold(text: str) -> str:
     """The text in lower case and without accents, for comparing what people type."""
     if text.isascii():
         return text.lower()
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
 
 
 def read_text(path: Path | str) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, get_args
 
 from pauta.identifiers import has_wrong_check_digits, normalize_case_number
-from pauta.intake.vocabulary import column, pattern, words
+from pauta.intake.vocabulary import is_role, pattern, words
 from pauta.records import Outcome
 
 _LONGEST_NUMBER = 100
@@ -86,15 +86,10 @@ def parties(value: Any) -> list[str]:
     if isinstance(value, list):
         return [name for item in value for name in parties(item)]
     listed = re.sub(r"\(([^()]*)\)", _aside, text(value) or "")
-    listed = re.sub(r"(\w+)\s*:", lambda match: ";" if _is_role(match[1]) else f"{match[1]};", listed)
+    listed = re.sub(r"(\w+)\s*:", lambda match: ";" if is_role(match[1]) else f"{match[1]};", listed)
     pieces = (" ".join(piece.split()) for piece in re.split(r"[;|\n\[\]\"]|\s[/–-]\s", listed))
     names = (name.strip(" ,'") for piece in pieces for name in _split_names(piece))
-    return [name for name in names if re.search(r"[^\W\d_]", name) and not _is_role(name)]
-
-
-def _is_role(written: str) -> bool:
-    known = column(written)
-    return bool(pattern("not_names").fullmatch(words(written)) or (known and known[0] in ("parties", "appellant")))
+    return [name for name in names if re.search(r"[^\W\d_]", name) and not is_role(name)]
 
 
 def _aside(match: re.Match[str]) -> str:

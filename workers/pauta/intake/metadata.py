@@ -19,12 +19,12 @@ _FLAGS = ("priority", "secret", "suspended")
 _ABSOLUTE = re.compile(r"[/\\]|[A-Za-z]:[/\\]")
 
 
-class CellError(InputError):
-    """A cell that can't be used. `anonymous` says so without quoting it."""
+class RowError(InputError):
+    """A row that can't be used. `anonymous` says so without quoting it, for logs and stored reasons."""
 
-    def __init__(self, where: str, heading: str, value: Any, problem: str) -> None:
-        super().__init__(f"{where}, column '{heading}': {str(value)[:60]!r} {problem}.")
-        self.anonymous = f"{where}: the value of '{heading}' {problem}."
+    def __init__(self, message: str, anonymous: str | None = None) -> None:
+        super().__init__(message)
+        self.anonymous = anonymous or message
 
 
 @dataclass(slots=True)
@@ -58,7 +58,8 @@ def describe(row: Row, dates: DateReader) -> Description:
         try:
             values[name].append(_value(name, row[heading], dates))
         except ValueError as error:
-            raise CellError(row.where, heading, row[heading], str(error)) from None
+            place = f"{row.where}, column '{heading}'"
+            raise RowError(f"{place}: {str(row[heading])[:60]!r} {error}.", f"{place}: the value {error}.") from None
     appellants = [name for names in values.pop("appellant", ()) for name in names]
     parties = [name for names in values.pop("parties", ()) for name in names] + appellants
     stated: dict[str, Any] = {name: any(given) if name in _FLAGS else given[0] for name, given in values.items()}
@@ -106,14 +107,14 @@ def _describe_all(rows: list[Row], dates: DateReader) -> list[Description]:
         try:
             description = describe(row, dates)
             if not description.file and not description.case_number and description.says_anything:
-                raise InputError(f"{row.where}: the row has neither a file nor a case number. Fill one in.")
+                raise RowError(f"{row.where}: the row has neither a file nor a case number. Fill one in.")
             if description.file or description.case_number:
                 described.append(description)
-        except InputError as fault:
-            faults.append(str(fault))
+        except RowError as fault:
+            faults.append(fault.with_traceback(None))
     if faults:
-        others = f" {len(faults) - 1} more rows have faults." if len(faults) > 1 else ""
-        raise InputError(f"{faults[0]}{others} Nothing was imported.")
+        rest = (f" Rows with faults: {len(faults)}." if len(faults) > 1 else "") + " Nothing was imported."
+        raise RowError(f"{faults[0]}{rest}", faults[0].anonymous + rest)
     return described
 
 

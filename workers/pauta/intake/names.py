@@ -62,10 +62,10 @@ def common_folder(locations: list[str]) -> str:
 
 def readable(location: str) -> str:
     """A location fit to store and show. Bytes that weren't UTF-8 arrive here as lone surrogates."""
-    if location.isascii() and location.isprintable():
-        return location
-    decoded = "/".join(_decode(part.encode(errors="surrogateescape")) for part in location.split("/"))
-    return "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", decoded))
+    if not location.isprintable():
+        decoded = "/".join(_decode(part.encode(errors="surrogateescape")) for part in location.split("/"))
+        location = "".join(c if c.isprintable() else " " for c in decoded)
+    return unicodedata.normalize("NFC", location)
 
 
 def path_key(path: str) -> str:

@@ -11,7 +11,7 @@ from pauta.files.table import name_columns
 from pauta.files.text import open_text
 from pauta.intake import cells
 from pauta.intake.found import Content, Document, Found, Refusal, SetAside
-from pauta.intake.metadata import CellError, dates_of, describe
+from pauta.intake.metadata import RowError, dates_of, describe
 from pauta.intake.names import INSIDE
 from pauta.intake.vocabulary import text_column
 from pauta.languages import language_code
@@ -77,7 +77,7 @@ def _found(file: str, line: str, row: Row | InputError, dates: DateReader) -> Fo
         return _document(file, line, row, dates)
     except InputError as error:
         name = cells.text(row.get("id")) if isinstance(row, Row) else None
-        advice = error.anonymous if isinstance(error, CellError) else str(error)
+        advice = error.anonymous if isinstance(error, RowError) else str(error)
         return SetAside(f"{file}{INSIDE}{name or line}", "refused", "bad_row", advice)
 
 

@@ -33,6 +33,22 @@ def text_column(heading: str) -> str | None:
     return known[0] if known else None
 
 
+def is_role(written: str) -> bool:
+    """Whether this stands for a party without naming one, as `Autor` does."""
+    said = words(written)
+    return said in _party_headings() or bool(pattern("not_names").fullmatch(said))
+
+
+@cache
+def _party_headings() -> set[str]:
+    return {
+        words(heading)
+        for field in ("parties", "appellant")
+        for found in _entries("headings", field)
+        for heading in found
+    }
+
+
 @cache
 def pattern(*path: str) -> re.Pattern[str]:
     """Matches any language's patterns under this key, as whole words."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pauta.errors import InputError, OutageError
-from pauta.intake.metadata import Metadata, read_metadata
+from pauta.intake.metadata import Metadata, RowError, read_metadata
 from pauta.intake.settling import Settling
 from pauta.intake.walk import Entry, open_root
 from pauta.jobs.producer import IngestReport, Producer, StrPath, producing
@@ -31,7 +31,9 @@ def watch(
                 trouble = None
             except (InputError, OutageError) as error:
                 if type(error) is not trouble:
-                    logger.warning("%s Files wait meanwhile.", _anonymous(error))
+                    logger.warning(
+                        "%s Files wait meanwhile.", error.anonymous if isinstance(error, RowError) else error
+                    )
                 trouble = type(error)
             yield producer.report()
             # A very large folder is listed no more than half of the time.
@@ -46,10 +48,6 @@ def _round(producer: Producer, sheets: "_Sheets", settling: Settling) -> None:
     ):
         producer.take(finished(producer.walk()))
     sheets.mark_imported()
-
-
-def _anonymous(error: Exception) -> str:
-    return str(getattr(error, "anonymous", error))
 
 
 class _Sheets:

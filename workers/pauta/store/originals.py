@@ -1,9 +1,10 @@
 """The original bytes of every document, kept under their SHA-256 in a folder or an object store."""
 
+import ctypes
 import hashlib
 import os
 import shutil
-import tempfile
+import sys
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -91,30 +92,27 @@ class _Folder:
         (self.root / place).unlink()
 
     def write_all(self, files: Mapping[str, IO[bytes]]) -> None:
-        folders = [self.root, *{(self.root / place).parent for place in files}]
-        for folder in folders:
-            folder.mkdir(0o700, parents=True, exist_ok=True)
-        with ThreadPoolExecutor(_WRITERS) as pool:  # The disk serves many waiting syncs with one flush.
-            list(pool.map(self._write, files.keys(), files.values()))
-            list(pool.map(_sync_folder, folders))
-
-    def _write(self, place: str, source: IO[bytes]) -> None:
-        descriptor, partial = tempfile.mkstemp(".partial", dir=self.root)
-        try:
-            with os.fdopen(descriptor, "wb") as file:
+        for folder in ("", *{place.rpartition("/")[0] for place in files}):
+            (self.root / folder).mkdir(0o700, parents=True, exist_ok=True)
+        for place, source in files.items():
+            # In place and with no truncation first. Nobody reads a new file before its row is committed, a second
+            # writer writes the same bytes, and a kill leaves no stray copy that `forget` would miss.
+            with os.fdopen(os.open(f"{self.root}/{place}", os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
                 shutil.copyfileobj(source, file)
-                file.flush()
-                os.fsync(descriptor)
-            Path(partial).replace(self.root / place)
-        except BaseException:
-            Path(partial).unlink(missing_ok=True)
-            raise
+                file.truncate()
+        if files:
+            _sync(self.root)
 
 
-def _sync_folder(folder: Path) -> None:
+def _sync(folder: Path) -> None:
+    """Flush the folder's whole file system once, where a flush for each file would take milliseconds each."""
+    if sys.platform != "linux":
+        os.sync()
+        return
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        os.fsync(descriptor)
+        if ctypes.CDLL(None, use_errno=True).syncfs(descriptor):
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     finally:
         os.close(descriptor)
 
