@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.convert.samples import ESAJ, NUMBER
 
 from pauta.convert import clean
 from pauta.identifiers import find_case_numbers, has_wrong_check_digits, normalize_case_number
+from tests.convert.samples import ESAJ, NUMBER
 
 
 def cnj(sequence, year=2021, branch=8, court=99, origin=7):
@@ -63,7 +63,7 @@ def test_a_number_has_one_stored_spelling(written, stored):
     assert normalize_case_number(written) == normalize_case_number(stored) == stored
 
 
-@settings(max_examples=100, deadline=None, derandomize=True)
+@settings(max_examples=100)
 @given(st.builds(cnj, st.integers(1, 9_999_999), st.integers(1950, 2060), st.integers(1, 9)), st.integers(0, 6))
 def test_any_cnj_number_is_found_however_written_and_a_typo_is_caught(number, place):
     digits = "".join(filter(str.isdigit, number))

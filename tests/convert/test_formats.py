@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reportlab.lib.pdfencrypt import StandardEncryption
-from tests.convert.samples import FILES, NUMBER, PORTUGUESE, docx, pdf, signed, write, zipped
-from tests.fixtures.tika import TikaStandIn
 
 from pauta.convert import Converter
 from pauta.errors import DocumentError
 from pauta.settings import Settings
+from tests.convert.samples import FILES, NUMBER, PORTUGUESE, docx, pdf, signed, write, zipped
+from tests.fixtures.tika import TikaStandIn
 
 TEXT = "\n".join(PORTUGUESE)
 PDF = pdf(PORTUGUESE)
@@ -165,7 +165,7 @@ def test_words_drawn_out_of_order_are_read_in_order(converter):
     assert converter.convert(pdf(page)).text.content == "A autora BENEDITA LIMA pede a revisão."
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=40)
 @given(st.sampled_from([PDF, signed(PDF), file("decision.docx"), file("decision.rtf")]), st.data())
 def test_a_damaged_file_is_read_or_refused_and_nothing_else(converter, data, draw):
     place = draw.draw(st.integers(0, len(data)))

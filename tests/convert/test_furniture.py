@@ -3,11 +3,11 @@ import unicodedata
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.convert.samples import ESAJ, ITALIAN, NUMBER, PORTUGUESE, pdf
 
 from pauta.convert import clean
 from pauta.convert.proofing import _proofread
 from pauta.errors import DocumentError
+from tests.convert.samples import ESAJ, ITALIAN, NUMBER, PORTUGUESE, pdf
 
 BEFORE, AFTER = "A testemunha, chamada Benedita", "Quirino, confirmou os fatos."
 SERIAL = "24082022133201100000118163054"
@@ -172,7 +172,7 @@ def test_lines_that_tika_ran_together_are_parted():
     assert parted == "denúncia oferecida em face de Benedita\nQuirino, viúva e lavradora, pelo DISTRITO"
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=150)
 @given(st.text(st.characters() | st.sampled_from("ab1-\n\f "), max_size=120))
 def test_any_text_comes_out_storable_with_its_pages(text):
     try:
@@ -185,7 +185,7 @@ def test_any_text_comes_out_storable_with_its_pages(text):
     assert content.count("\f") + 1 == converted.pages == text.rstrip().count("\f") + 1
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 @given(
     st.lists(st.lists(st.sampled_from(WORDS), min_size=5, max_size=9).map(" ".join), min_size=6, unique=True), st.data()
 )

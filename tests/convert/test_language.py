@@ -1,7 +1,7 @@
 import pytest
-from tests.convert.samples import ENGLISH, ITALIAN, PORTUGUESE
 
 from pauta.convert import detect_language
+from tests.convert.samples import ENGLISH, ITALIAN, PORTUGUESE
 
 
 @pytest.mark.parametrize(

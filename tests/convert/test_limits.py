@@ -7,12 +7,12 @@ import time
 import billiard
 import psutil
 import pytest
-from tests.convert.samples import PORTUGUESE, docx, pdf
 
 from pauta.convert import Converter
 from pauta.convert.helper import Helper
 from pauta.errors import DocumentError
 from pauta.settings import Settings
+from tests.convert.samples import PORTUGUESE, docx, pdf
 
 AMPLE = {"seconds": 60, "max_memory": 2**31}
 HOLD_THE_GIL = "sum(range(10**15))"
@@ -67,6 +67,15 @@ def test_a_runaway_parse_is_ended_and_the_next_one_works(helper, code, limit, ca
         helper.call(exec, code, **AMPLE | limit)
     assert has_ended(first)
     assert helper.call(len, b"next", **AMPLE) == 4
+
+
+def test_a_killed_parse_leaves_no_copy_of_the_document(helper, tmp_path):
+    copy = tmp_path / "apache-tika-1.tmp"
+    helper.call(exec, f"import sys; sys.held = open({str(copy)!r}, 'w')", **AMPLE)
+    assert copy.exists()
+    with pytest.raises(DocumentError, match="timeout"):
+        helper.call(exec, HOLD_THE_GIL, **AMPLE | {"seconds": 0.1})
+    assert not copy.exists()
 
 
 def test_a_helper_killed_from_outside_is_not_the_documents_fault(helper):

@@ -7,11 +7,11 @@ from PIL import Image, ImageFilter
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
-from tests.convert.samples import ENGLISH, ESAJ, ITALIAN, NUMBER, PORTUGUESE, pdf, picture, scan, signed, write
 
 from pauta.convert import Converter, Draft, finish
 from pauta.errors import DocumentError
 from pauta.settings import Settings
+from tests.convert.samples import ENGLISH, ESAJ, ITALIAN, NUMBER, PORTUGUESE, pdf, picture, scan, signed, write
 
 
 @pytest.mark.parametrize(

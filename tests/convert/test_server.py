@@ -1,10 +1,10 @@
 import pytest
-from tests.convert.samples import PORTUGUESE, pdf
 
 from pauta.convert import Converter
 from pauta.convert.tika import Parsed
 from pauta.errors import DocumentError, OutageError
 from pauta.settings import Settings
+from tests.convert.samples import PORTUGUESE, pdf
 
 HTML = f"<p>{PORTUGUESE[0]}</p>".encode()
 

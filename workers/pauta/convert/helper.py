@@ -13,6 +13,7 @@ import time
 import weakref
 from collections.abc import Callable
 from multiprocessing.connection import Connection, Pipe
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import psutil
@@ -25,6 +26,7 @@ T = TypeVar("T")
 _START_SECONDS = 60
 _WATCH_SECONDS = 0.1
 _PR_SET_PDEATHSIG = 1
+_SPOOLED = "apache-tika-*.tmp"
 
 
 class Helper:
@@ -105,8 +107,19 @@ class _Child:
 def _stop(parent: int, process: subprocess.Popen[bytes], pipe: Connection) -> None:
     pipe.close()
     if parent == os.getpid():
+        copies = _spooled_copies(process.pid) if process.poll() is None else []
         process.kill()
         process.wait()
+        for copy in copies:
+            copy.unlink(missing_ok=True)
+
+
+def _spooled_copies(pid: int) -> list[Path]:
+    """Tika parses some formats from a temporary copy, which a kill would leave behind, names and all."""
+    try:
+        return [path for file in psutil.Process(pid).open_files() if (path := Path(file.path)).match(_SPOOLED)]
+    except psutil.Error:
+        return []
 
 
 def serve(descriptor: int) -> None:
