@@ -84,6 +84,9 @@ class Cluster:
     def rows(self, sql):
         return transact(database(self.settings), lambda connection: connection.execute(sa.text(sql)).all(), PATIENCE)
 
+    def jobs_of(self, process):
+        return {row.id for row in self.rows(f"SELECT id FROM jobs WHERE split_part(holder, ':', 2) = '{process.pid}'")}
+
     def drain(self):
         expect(lambda: not self.rows("SELECT FROM jobs LIMIT 1"), "no job is left")
 

@@ -58,7 +58,7 @@ def main(documents, faults, seed, only, quick, models):
             slowest = max(_strike(fault, Round(cluster, documents // faults, random)) for fault in order)
             _verify(cluster)
         except BaseException:
-            click.echo("\n".join(cluster.log.read_text().splitlines()[-60:]), err=True)
+            click.echo("\n".join(cluster.log.read_text().splitlines()[-25:]), err=True)
             raise
     click.echo(
         f"{cluster.serials:,} documents, {faults} faults: none lost, none duplicated, and only the "
@@ -72,9 +72,9 @@ def _in_own_mounts():
     if os.environ.get("DRILL_MOUNTS"):
         return True
     probe = f"{' '.join(_OWN_MOUNTS)} mount -t tmpfs tmpfs {tempfile.gettempdir()}"
-    if subprocess.run(probe, shell=True, capture_output=True).returncode:
-        return False
-    os.execvpe(_OWN_MOUNTS[0], [*_OWN_MOUNTS, sys.executable, *sys.orig_argv[1:]], os.environ | {"DRILL_MOUNTS": "1"})
+    if not subprocess.run(probe, shell=True, capture_output=True).returncode:
+        os.execvpe("unshare", [*_OWN_MOUNTS, sys.executable, *sys.orig_argv[1:]], os.environ | {"DRILL_MOUNTS": "1"})
+    return False
 
 
 def _start(stack, models, quick, own_disk):

@@ -1,4 +1,7 @@
-"""The faults. Each takes a wave of documents in, breaks something while they are in hand, and returns once it is over."""
+"""The faults. Each ingests a wave of documents, breaks something while they are in hand, and returns when it is over.
+
+It may return a function that tidies up, to be called once the wave is finished.
+"""
 
 import os
 import resource
@@ -50,13 +53,13 @@ def worker_stopped(round_):
     """SIGTERM: the batch in hand is finished, not handed back."""
     cluster = round_.cluster
     with round_.in_hand("inferring") as child:
-        (held,) = cluster.rows(f"SELECT array_agg(id) FROM jobs WHERE holder LIKE '%:{child.pid}'")[0]
+        held = cluster.jobs_of(child)
         worker = cluster.worker_of(child)
         worker.terminate()
         time.sleep(0.5)
         assert worker.poll() is None, "The worker left its batch."
     assert worker.wait() == 0
-    assert not cluster.rows(f"SELECT FROM jobs WHERE id = ANY(ARRAY{held}) AND stage = 'infer' AND token IS NOT NULL")
+    assert held and held.isdisjoint(row.id for row in cluster.rows("SELECT id FROM jobs WHERE stage = 'infer'"))
     cluster.replace(worker)
 
 
@@ -69,7 +72,7 @@ def worker_paused(round_):
         for process in paused:
             process.suspend()
         try:
-            expect(lambda: not cluster.rows(f"SELECT FROM jobs WHERE holder LIKE '%:{child.pid}'"), "its jobs move")
+            expect(lambda: not cluster.jobs_of(child), "its jobs move")
         finally:
             for process in paused:
                 process.resume()

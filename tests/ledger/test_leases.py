@@ -90,11 +90,8 @@ def test_racing_workers_finish_each_job_once(engine, enqueue):
     enqueue(200)
 
     def drain(_):
-        return [
-            job.id
-            for jobs in iter(lambda: claim(engine, choose=lambda jobs: jobs[:7]), [])
-            for job in finish(engine, jobs)
-        ]
+        claims = iter(lambda: claim(engine, choose=lambda offered: offered[:7]), [])
+        return [job.id for jobs in claims for job in finish(engine, jobs)]
 
     with ThreadPoolExecutor(4) as pool:
         finished = [job_id for ids in pool.map(drain, range(4)) for job_id in ids]

@@ -37,7 +37,7 @@ _WORK = sa.text("""
 """)
 
 _BATCHES = sa.text("""
-    SELECT batches.id, state, urgent, created_at, count(*) AS jobs
+    SELECT batches.id, state, batches.urgent, batches.created_at, count(*) AS jobs
     FROM jobs JOIN batches ON batches.id = batch_id GROUP BY batches.id ORDER BY batches.id
 """)
 
