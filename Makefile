@@ -26,6 +26,9 @@ pin:
 	$(BIN)/python tools/pin.py > constraints.new
 	mv constraints.new constraints.txt
 
+.env:
+	umask 077; $(PYTHON) -c 'import re, secrets, sys; print(re.sub("PASSWORD=", lambda name: name[0] + secrets.token_hex(16), sys.stdin.read()), end="")' < .env.example > $@
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Pauta needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv

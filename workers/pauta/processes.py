@@ -24,6 +24,13 @@ def environment(settings: "Settings") -> dict[str, str]:
     return inherited | {f"PAUTA_{name.upper()}": str(value) for name, value in values.items()}
 
 
+def interrupt_on_termination() -> None:
+    """Have SIGTERM and a closed terminal unwind the program as Ctrl-C does, unless `nohup` says otherwise."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+
+
 def wait_until(condition: Callable[[], object], seconds: float) -> bool:
     """Whether the condition came true in time. Polls quickly at first, since most waits are short."""
     deadline, pause = time.monotonic() + seconds, 0.005
@@ -56,7 +63,7 @@ class Children:
         """Start a program. `env` adds variables, and `options` go to `Popen`."""
         options = {"stdin": subprocess.DEVNULL, "env": {**self._environment, **(env or {})}} | options
         child = subprocess.Popen(command, process_group=self._watchdog.pid, **options)
-        self._started.append(child)
+        self._started = [each for each in self._started if each.returncode is None] + [child]
         return child
 
     def pauta(self, *arguments: str, **options: Any) -> subprocess.Popen[Any]:

@@ -7,7 +7,7 @@ import secrets
 import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pauta.errors import InputError
@@ -34,10 +34,8 @@ def secret(file: Path) -> str:
             draft.write(secrets.token_hex(16))
             draft.flush()
             os.fsync(draft.fileno())
-            try:
+            with suppress(FileExistsError):  # Another command was first, and its password stands.
                 file.hardlink_to(draft.name)
-            except FileExistsError:
-                pass  # Another command was first, and its password stands.
     return file.read_text().strip()
 
 
@@ -55,8 +53,8 @@ def short_name(home: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def opened(folder: Path) -> Iterator[int]:
-    descriptor = os.open(folder, os.O_RDONLY)
+def opened(path: Path) -> Iterator[int]:
+    descriptor = os.open(path, os.O_RDONLY)
     try:
         yield descriptor
     finally:

@@ -39,31 +39,32 @@ log_checkpoints = off
 """
 
 
+def programs_for(home: Path, cache: Path, download: bool = True) -> Path:
+    version = home / "postgres" / "data" / "PG_VERSION"
+    return binaries.postgres(cache, int(version.read_text()) if version.exists() else None, download=download)
+
+
 class Postgres:
     name = "PostgreSQL"
 
     def __init__(self, home: Path, cache: Path) -> None:
         self.folder = home / "postgres"
         self.folder.mkdir(mode=0o700, exist_ok=True)
-        self._data = self.folder / "data"
+        self.data = self.folder / "data"
         self._cache = cache
         self._password = secret(self.folder / "password")
 
     def url(self, database: str = DATABASE) -> str:
         return f"postgresql://{OWNER}:{self._password}@/{database}?host={self.folder}&port=5432"
 
-    def programs(self, download: bool = True) -> Path:
-        version = self._data / "PG_VERSION"
-        return binaries.postgres(self._cache, int(version.read_text()) if version.exists() else None, download=download)
-
     @contextmanager
     def launch(self) -> Iterator[dict[str, Any]]:
-        programs = self.programs()
+        programs = programs_for(self.folder.parent, self._cache)
         with self._unprivileged() as (folder, popen):
-            if not self._data.exists():
+            if not self.data.exists():
                 self._initialize(programs, folder, popen)
             # They name a process id, which a zombie or a stranger may have by now.
-            for stale in (self._data / "postmaster.pid", *self.folder.glob(".s.PGSQL.*")):
+            for stale in (self.data / "postmaster.pid", *self.folder.glob(".s.PGSQL.*")):
                 stale.unlink(missing_ok=True)
             yield {"args": [programs / "postgres", "-D", folder / "data"], "env": _ENVIRONMENT, **popen}
 
@@ -96,7 +97,7 @@ class Postgres:
             configuration.write(_CONFIGURATION)
             configuration.flush()
             os.fsync(configuration.fileno())
-        draft.rename(self._data)
+        draft.rename(self.data)
 
     @contextmanager
     def _unprivileged(self) -> Iterator[tuple[Path, dict[str, Any]]]:

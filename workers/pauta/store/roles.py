@@ -8,9 +8,9 @@ import hashlib
 import psycopg2.extensions
 import sqlalchemy as sa
 
-from pauta.errors import PautaError
+from pauta.errors import OutageError, PautaError
 from pauta.settings import Settings
-from pauta.store.engine import parse_url
+from pauta.store.engine import engine_for, parse_url
 
 ROLES = {"pauta_worker": "worker_url", "pauta_reviewer": "reviewer_url", "pauta_analyst": "analyst_url"}
 
@@ -19,6 +19,14 @@ _DEFAULTS = {
     "pauta_reviewer": _FOR_REPORTS,
     "pauta_analyst": (*_FOR_REPORTS, "search_path = analytics", "default_transaction_read_only = on"),
 }
+_RIGHTS = sa.text("""
+    SELECT rolsuper OR rolcreaterole OR EXISTS (SELECT FROM pg_auth_members WHERE member = pg_roles.oid),
+        EXISTS (
+            SELECT FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+            WHERE nspname = 'public' AND relkind = 'r' AND has_any_column_privilege(pg_class.oid, 'SELECT')
+        )
+    FROM pg_roles WHERE rolname = session_user
+""")
 
 
 def with_logins(settings: Settings, workers: bool = False) -> Settings:
@@ -46,6 +54,20 @@ def ensure_roles(connection: sa.Connection, settings: Settings) -> None:
             _attempt(connection, f"ALTER ROLE {role} IN DATABASE {name} SET {default}")
     _attempt(connection, f"REVOKE TEMPORARY ON DATABASE {name} FROM PUBLIC")
     _attempt(connection, "REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+
+
+def check_logins(settings: Settings) -> None:
+    """Raise unless every login that is set connects, and has no more rights than it should."""
+    for role, field in ROLES.items():
+        if url := getattr(settings, field):
+            advice = f"Set PAUTA_{field.upper()} to log in as {role}, then run `pauta db upgrade` as the owner."
+            try:
+                with engine_for(url).connect() as connection:
+                    powerful, reads_tables = connection.execute(_RIGHTS).one()
+            except OutageError as error:
+                raise PautaError(f"{role}: {str(error).partition('. Check')[0]}. {advice}") from None
+            if powerful or (reads_tables and role == "pauta_analyst"):
+                raise PautaError(f"The login for {role} has too many rights, or belongs to another role. {advice}")
 
 
 def _derived(settings: Settings, role: str) -> sa.URL:
