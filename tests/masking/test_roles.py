@@ -65,6 +65,8 @@ IN_DOUBT = {
     "first words of an opinion": ("en", "JONES, Circuit Judge:\n«{|Orson Thistlewood}», a farmer, lost below."),
     "sentence after a heading": ("pt", "Voto do Relator: «{|Ivo Tamboril}» recorre da sentença."),
     "lawyer heard as a witness": ("pt", "A advogada «Nair Sucupira», ouvida como testemunha, confirmou."),
+    "name on the line under a judge's": ("en", "The case was heard by Judge {|Thistlewood}\n«{|Marchbanks}» appeals."),
+    "name beside a lawyer's": ("pt", "Advogada: {|Nair Sucupira} «{|Ivo Tamboril}»"),
     "next heading": ("pt", "«{|Ivo Tamboril}»\nAdvogada: Nair Sucupira"),
     "president of anything": ("it", "Il presidente «{|Lapo Brusaferri}» firmò il bilancio."),
     "a judge's relative": ("pt", "A esposa do juiz, «{|Nair Sucupira}», viu o acidente."),

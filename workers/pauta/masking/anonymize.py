@@ -17,7 +17,7 @@ from pauta.masking.pseudonyms import Pseudonyms
 from pauta.masking.reading import Finding, Reading
 from pauta.records import Anonymized, Entity, MaskContext, Span, Text
 
-_SHORTEST_REPEATED = 6
+_REPEATED = range(6, 100)
 
 
 def anonymize(text: Text, entities: Sequence[Entity], policy: Policy, context: MaskContext) -> Anonymized:
@@ -36,7 +36,7 @@ def anonymize(text: Text, entities: Sequence[Entity], policy: Policy, context: M
         *_things(reading, policy),
         *people.laws,
     ]
-    findings = settle(reading, list(overrides.apply(reading, found)))
+    findings = settle(reading, overrides.apply(reading, found))
     pseudonyms = Pseudonyms(policy.strategy, context.pseudonyms, reading.lexicon.generations)
     spans = [_span(reading, each, pseudonyms) for each in findings]
     owners = {value: key for value, key in _masked_values(findings, people) if not overrides.lifts_part(value)}
@@ -79,7 +79,7 @@ def _identifiers(reading: Reading, policy: Policy, context: MaskContext) -> list
 def _is_particular(found: Finding) -> bool:
     """Whether a value is the same thing wherever it stands, as a town's name or a short number is not."""
     is_town = found.label in ("BIRTH_PLACE", "ADDRESS") and found.key.isalpha()
-    return len(found.key) >= _SHORTEST_REPEATED and not is_town
+    return len(found.key) in _REPEATED and not is_town
 
 
 def _things(reading: Reading, policy: Policy) -> Iterator[Finding]:

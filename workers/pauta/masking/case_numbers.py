@@ -30,6 +30,10 @@ def find_own_numbers(reading: Reading, known: str | None) -> Iterator[Finding]:
         if number.value in own:
             yield Finding(number.start, number.end, _LABEL, squeeze(fold(number.value)))
     yield from _labelled(reading)
+    for match in reading.lexicon.docket.finditer(reading.text) if reading.lexicon.cites_by_name else ():
+        names_another = reading.has_tag("versus", match.start() - 70, match.start())
+        if not names_another and not reading.has_tag("law_by", match.start() - 20, match.start()):
+            yield reading.finding(*match.span(), _LABEL)
 
 
 def is_cited(reading: Reading, start: int, end: int) -> bool:

@@ -11,7 +11,7 @@ from pauta.masking.people import People
 from pauta.masking.policy import OFFICIALS
 from pauta.masking.reading import Cue, Finding, Reading
 from pauta.masking.runs import Run
-from pauta.masking.surroundings import in_capital_prose, is_body, is_eponym, is_statute
+from pauta.masking.surroundings import in_capital_prose, is_body, is_eponym, is_statute, is_town
 from pauta.records import PERSON, Span
 
 _ADULT = 18
@@ -33,7 +33,11 @@ def concerns_minor(reading: Reading, people: People, identifiers: Sequence[Findi
     """Whether a child is named, or is given an age or a birth date, or the case is about one."""
     if any(run.minor for person in people.masked for run in person.mentions):
         return True
-    places = [age.span() for age in reading.lexicon.minor_age.finditer(reading.lower)]
+    ages = (
+        reading.lexicon.minor_age.search(reading.lower, max(cue.start - 24, 0), cue.end + 24)
+        for cue in reading.tagged("age")
+    )
+    places = [age.span() for age in ages if age]
     places += [(cue.start, cue.end) for cue in reading.tagged("minor_case")]
     return any(not is_cited(reading, *place) for place in places) or _is_recently_born(reading, identifiers)
 
@@ -47,7 +51,9 @@ def _is_recently_born(reading: Reading, identifiers: Sequence[Finding]) -> bool:
 def doubtful_names(reading: Reading, people: People) -> Iterator[Finding]:
     """What was left in the text though the tagger or a cue took it for a person, with nothing firm against that."""
     for run in people.mentions.others:
-        if _was_suspected(reading, run) and not any(is_(reading, run) for is_ in (is_body, is_eponym, is_statute)):
+        if _was_suspected(reading, run) and not any(
+            is_(reading, run) for is_ in (is_body, is_eponym, is_statute, is_town)
+        ):
             yield replace(reading.finding(run.start, run.end, PERSON), role="other", masked=False, doubtful=True)
 
 
@@ -61,7 +67,8 @@ def residue(content: str, spans: Sequence[Span], values: Iterable[str]) -> set[s
 def _was_suspected(reading: Reading, run: Run) -> bool:
     if not run.solid or in_capital_prose(reading, run):
         return False
-    return run.is_sure or (run.introduced and run.role not in OFFICIALS and run.tag is not None)
+    is_public = not reading.lexicon.public_bodies.isdisjoint(run.names)
+    return (run.is_sure and not is_public) or (run.introduced and run.role not in OFFICIALS and run.tag is not None)
 
 
 def _is_denied(reading: Reading, cue: Cue) -> bool:

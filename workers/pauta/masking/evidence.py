@@ -5,18 +5,38 @@ from collections.abc import Sequence
 from pauta.masking.policy import OFFICIALS
 from pauta.masking.reading import Finding, Reading
 from pauta.masking.runs import Run
-from pauta.masking.surroundings import in_capital_prose, is_body, is_eponym, is_statute, starts_sentence
-from pauta.masking.words import Kind, Vocabulary
+from pauta.masking.surroundings import (
+    in_capital_prose,
+    is_body,
+    is_company,
+    is_eponym,
+    is_statute,
+    is_town,
+    starts_sentence,
+)
+from pauta.masking.words import Vocabulary
 
 _PERSONAL_NUMBERS = {"CPF", "RG", "FISCAL_CODE", "OAB", "CNH"}
 _NUMBER_REACH = 14
 
 
 class Evidence:
-    def __init__(self, reading: Reading, vocabulary: Vocabulary, identifiers: Sequence[Finding]) -> None:
+    def __init__(
+        self, reading: Reading, vocabulary: Vocabulary, identifiers: Sequence[Finding], runs: Sequence[Run]
+    ) -> None:
         self._reading, self._lexicon, self._vocabulary = reading, reading.lexicon, vocabulary
         personal = (found for found in identifiers if found.label in _PERSONAL_NUMBERS)
         self._numbers = {found.start - distance: found for found in personal for distance in range(_NUMBER_REACH)}
+        self._companies = {run for run in runs if run.solid and not run.titled and is_company(reading, run)}
+        self._company_words = {run.solid[0].key for run in self._companies}
+
+    def is_company(self, run: Run) -> bool:
+        """A company's name or its one-word short form, unless it may be its owner's name."""
+        if run.titled or run.described or not self._lexicon.given_names.isdisjoint(run.names):
+            return False
+        if len(run.names) == 1:
+            return run.names[0] in self._company_words and run.role in (None, "party")
+        return run in self._companies and not run.is_certain
 
     def is_person(self, run: Run) -> bool:
         reading = self._reading
@@ -24,12 +44,21 @@ class Evidence:
             return self._are_initials(run)
         if run.titled or run.described or self._has_number(run):
             return run.tag is not None or not is_body(reading, run)
+        if self.is_company(run):
+            return False
         if run.is_sure:
-            is_wordy = all(word.kind is Kind.STOP for word in run.words) and len(run.names) == 1 and not run.is_cued
-            return not is_wordy and not is_statute(reading, run)
+            return not (self._is_ordinary(run) or is_statute(reading, run) or is_town(reading, run))
         if not run.solid or is_eponym(reading, run) or is_statute(reading, run):
             return False
         return self._is_hinted(run) or self._fits_cue(run) or self._has_common_names(run) or self._is_unexplained(run)
+
+    def _is_ordinary(self, run: Run) -> bool:
+        """Whether the word lists overrule the tagger: only for a public body, or one ordinary word with no cue."""
+        if run.names[0] in self._lexicon.public_bodies and len(run.names) > 1:
+            return not any(word.kind == "name" for word in run.words)
+        if run.solid or run.is_cued or len(run.words) > 1:
+            return False
+        return run.words[0].kind == "stop" or not run.is_certain
 
     def _are_initials(self, run: Run) -> bool:
         """Initials still tell neighbours who is meant."""
@@ -59,23 +88,18 @@ class Evidence:
         """A cue is also followed by companies, acronyms and, in capitals, by the rest of the sentence."""
         if not run.is_cued or is_body(self._reading, run):
             return False
-        first, has_name = run.solid[0], any(word.kind is Kind.NAME for word in run.solid)
+        first, has_name = run.solid[0], any(word.kind == "name" for word in run.solid)
         fills_heading = run.in_heading and (len(run.names) > 1 or run.role not in OFFICIALS)
         if thing := self._reading.thing_at(first.start):
-            return (fills_heading and len(run.names) > 1 and thing.end <= run.end + 1) or (
-                has_name and run.introduced and thing.label != "LOCATION"
-            )
+            is_mistaken = has_name and run.introduced and thing.label != "LOCATION"
+            return is_mistaken or (fills_heading and len(run.names) > 1 and thing.end <= run.end + 1)
         if has_name or fills_heading:
             return True
+        if run.role in OFFICIALS and len(run.words) == 1 and not run.closes_list:
+            return False
         if first.capitals:
             return len(run.solid) > 1 and not in_capital_prose(self._reading, run)
-        return len(first.key) > 2 and (run.introduced or len(run.words) > 1 or self._is_set_off(run))
-
-    def _is_set_off(self, run: Run) -> bool:
-        """One word before a cue: `Puttappa S/O`, unlike a sentence's first word, as in `Inconformado, o réu`."""
-        return (
-            not starts_sentence(self._reading, run.words[0]) or run.words[0].key not in self._vocabulary.in_lower_case
-        )
+        return len(first.key) > 2
 
     def _has_common_names(self, run: Run) -> bool:
         """A common given name or surname makes a person with no other evidence, even in a company's name."""
@@ -93,11 +117,12 @@ class Evidence:
         return bool(given) and len(run.names) == 1 and given[0].key not in self._vocabulary.in_lower_case
 
     def _is_unexplained(self, run: Run) -> bool:
-        """Two unknown words, or initials and one, with capitals in running text and no other reading, are a name."""
-        unknown = [word for word in run.solid if not word.capitals and len(word.key) > 2]
-        has_initial = run.words[0].kind is Kind.INITIAL and not self._reading.starts_line(run.start, allowing=0)
-        if len(unknown) < len(run.names) or len(unknown) + has_initial < 2:
+        """Initials and an unknown word are a name. So are two unknown words, in a text where the tagger saw nobody."""
+        reading = self._reading
+        unknown = [word for word in run.solid if len(word.key) > 2 and not reading.thing_at(word.start)]
+        if len(unknown) < len(run.names) or is_body(reading, run) or in_capital_prose(reading, run):
             return False
-        if starts_sentence(self._reading, run.words[0]) and len(unknown) < 3 and not has_initial:
-            return False
-        return not is_body(self._reading, run) and not any(self._reading.thing_at(word.start) for word in unknown)
+        if run.words[0].kind == "initial":
+            return not unknown[0].capitals and not reading.starts_line(run.start, allowing=0)
+        first_is_plain = starts_sentence(reading, run.words[0]) and not unknown[0].capitals
+        return not reading.tagged_people and len(unknown) - first_is_plain > 1

@@ -11,14 +11,17 @@ _LONGEST_GAP = 50
 _LONGEST_CHAIN = 8
 _ENDINGS = re.compile(r"\s?\(\w{1,3}(?:/\w)?\)|/s\b")  # ADV.(A/S), Des(a)., Petitioner/s
 _FULL_STOP = re.compile(r"(?<=[a-z)]{2})\.(?!\.)\s|;")
-_COLON = re.compile(rf"\.?(?:{_ENDINGS.pattern}){{0,3}}\.? ?:")
+_COLON = re.compile(r"[^\n:]{0,40}:")
 
 
 def read_leading(reading: Reading, run: Run, floor: int) -> None:
     """Reads the cues between `floor`, where the previous name ends, and the run."""
     chain = _chain(reading, run.start, floor)
-    if not chain:
-        run.role = "judge" if _signs(reading, run) else None
+    if not chain and not reading.tagged("closing"):
+        return
+    if not any(cue.meaning.before for cue in chain):
+        run.titled = bool(chain)
+        run.role = "judge" if _signs(reading, chain[0].start if chain else run.start, run.end) else None
         return
     tags = {tag for cue in chain for tag in cue.meaning.tags}
     roles = [cue for cue in _without_clients(reading, chain, run) if cue.meaning.before]
@@ -34,18 +37,19 @@ def read_leading(reading: Reading, run: Run, floor: int) -> None:
     )
 
 
-def _signs(reading: Reading, run: Run) -> bool:
+def _signs(reading: Reading, start: int, end: int) -> bool:
     """Whether the name stands alone on a line under the decision's closing formula."""
-    alone = reading.starts_line(run.start, allowing=0) and reading.ends_line(run.end)
-    return alone and reading.has_tag("closing", run.start - 2 * _LONGEST_GAP, run.start)
+    alone = reading.starts_line(start, allowing=0) and reading.ends_line(end)
+    return alone and reading.has_tag("closing", start - 2 * _LONGEST_GAP, start)
 
 
 def _chain(reading: Reading, position: int, floor: int) -> list[Cue]:
     """The cues that lead up to a position, in order, as in `o Relator, Ministro Dr.`"""
     chain: list[Cue] = []
     for cue in reversed(reading.cues_within(max(floor, position - 4 * _LONGEST_GAP), position)[-_LONGEST_CHAIN:]):
-        speaks = cue.meaning.before or "title" in cue.meaning.tags
-        if not speaks or not _leads_to(reading, cue, position, to_name=not chain):
+        if not cue.meaning.before and "title" not in cue.meaning.tags:
+            continue
+        if not _leads_to(reading, cue, position, to_name=not chain):
             break
         if chain and _opens_own_line(reading, cue, chain[0]):
             break
@@ -59,7 +63,7 @@ def _leads_to(reading: Reading, cue: Cue, position: int, *, to_name: bool) -> bo
     if not 0 <= position - cue.end <= _LONGEST_GAP:
         return False
     gap = _ENDINGS.sub("", reading.lower[cue.end : position])
-    if (re.match(r"\.(?!\.)\s", gap) and "abbreviation" not in cue.meaning.tags) or _FULL_STOP.search(gap):
+    if (re.match(r"\.[\"')]?\s", gap) and "abbreviation" not in cue.meaning.tags) or _FULL_STOP.search(gap):
         return False
     if gap.startswith(")") or (gap == "\n" and _labels_line(reading, cue)):  # The cue is about what came before.
         return False

@@ -37,7 +37,8 @@ class Lexicon:
         self.particles, self.generations = self._phrase_words("particles"), self._phrase_words("generations")
         self.months, self.number_words = self._phrase_words("months"), self._phrase_words("number_words")
         self.place_links = self._phrase_words("place_links")
-        self.public_bodies, self.companies = self._words("public_bodies"), self._words("companies")
+        self.public_bodies, self.legal_forms = self._words("public_bodies"), self._words("legal_forms")
+        self.companies = self._words("companies") | self.legal_forms
         self.ordinary, self.ordinary_endings = self._words("ordinary"), tuple(self._words("ordinary_endings"))
         self.shortened = self._words("shortened")
         self.surname_link = next((file["surname_link"] for file in self._files if "surname_link" in file), None)
@@ -46,7 +47,7 @@ class Lexicon:
             name for file in knowledge("masking-words").values() for name in fold(file["given_names"]).split()
         )
         self.phone_regions: list[str] = [region for file in self._files for region in file["phone_regions"]]
-        self.minor_age, self.report = self._pattern("minor_age"), self._pattern("report")
+        self.minor_age, self.report, self.docket = map(self._pattern, ("minor_age", "report", "docket"))
         self.cites_by_name = any("report" in file for file in self._files)
         self.patterns = [item for file in self._files for item in file["patterns"].items()]
         self.meanings = self._meanings()

@@ -32,9 +32,9 @@ def separator(reading: Reading, left: Run, right: Run) -> Separator | None:
 
 def share_roles(reading: Reading, people: Sequence[Run]) -> None:
     """Passes a role along a list: forwards from `Advogados:`, and backwards from `, Circuit Judges`."""
-    pairs = [(left, right) for left, right in pairwise(people) if left.role is None or right.role is None]
+    pairs = list(pairwise(people))
     for left, right in pairs:
-        if right.role is None and left.opens_list and (between := separator(reading, left, right)):
+        if left.opens_list and right.role in (None, left.role) and (between := separator(reading, left, right)):
             _pass_on(reading, left, right, between)
     for left, right in reversed(pairs):
         if left.role is None and right.closes_list and separator(reading, left, right) in ("comma", "and"):
@@ -48,5 +48,5 @@ def _pass_on(reading: Reading, left: Run, right: Run, between: Separator) -> Non
             return
         if between == "line" and not (reading.ends_line(right.end) or reading.text.startswith((" -", " ("), right.end)):
             return
-    right.role, right.minor = left.role, left.minor
-    right.opens_list = left.role not in OFFICIALS or between != "and"
+    right.role, right.minor = left.role, right.minor or left.minor
+    right.opens_list = right.opens_list or left.role not in OFFICIALS or between != "and"

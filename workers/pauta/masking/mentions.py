@@ -1,5 +1,6 @@
 """The mentions of people: the runs with evidence of their own, and then every other mention of their names."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -11,14 +12,15 @@ from pauta.masking.reading import Finding, Reading
 from pauta.masking.runs import Run, find_runs
 from pauta.masking.surroundings import in_capital_prose, is_body, is_eponym, is_statute, starts_sentence
 from pauta.masking.trailing import read_trailing
-from pauta.masking.words import Kind, Vocabulary, Word
+from pauta.masking.words import Vocabulary, Word
 from pauta.records import Entity
 
-_MISSPELLED_FROM = 7
+_WORD_AFTER = re.compile(" [A-Za-z]")
+_MISSPELLED = range(7, 30)  # Shorter words are one slip away from too many others.
 
 
 class Mentions:
-    """`people` are the mentions of natural persons, and `others` the remaining runs, each in order.
+    """`people` are the mentions of natural persons, and `others` the remaining runs but for companies, each in order.
 
     `known` are places where a name known from outside the text stands whole, and `names` are its words.
     """
@@ -32,12 +34,12 @@ class Mentions:
         self._near_names: set[str] = set()
         self._found: set[Run] = set()
         runs = self._read_runs([*reading.tagged_people, *known])
-        self._accept(filter(Evidence(reading, self._vocabulary, identifiers).is_person, runs))
+        evidence = Evidence(reading, self._vocabulary, identifiers, runs)
+        self._accept(filter(evidence.is_person, runs))
         self._accept(self._listed(runs))
-        for _ in range(2):  # A relative found through a surname has a given name to look for in turn.
-            self._accept([run for run in runs if run not in self._found and self._is_linked(run)])
+        self._link(runs)
         self.people = list(self._join_inverted([run for run in runs if run in self._found]))
-        self.others = [run for run in runs if run not in self._found]
+        self.others = [run for run in runs if run not in self._found and not evidence.is_company(run)]
         share_roles(reading, self.people)
 
     def _read_runs(self, tags: Sequence[Entity]) -> list[Run]:
@@ -58,9 +60,11 @@ class Mentions:
 
     def _is_distinctive(self, word: Word, run: Run) -> bool:
         """Whether finding this word elsewhere means finding the person."""
-        if len(word.key) < 2 or word.key in self._reading.lexicon.generations or word.kind in (Kind.STOP, Kind.CUE):
+        if len(word.key) < 2 or word.key in self._reading.lexicon.generations:
             return False
-        return word.kind is not Kind.SOFT or word.sure or run.in_heading or (run.is_cued and not word.capitals)
+        if not (word.sure or run.is_cued) and self._reading.thing_at(word.start):
+            return False
+        return word.kind != "soft" or word.sure or run.in_heading or (run.is_cued and not word.capitals)
 
     def _listed(self, runs: list[Run]) -> Iterator[Run]:
         """Names that were missed in a list of people, and the other half of `VERZOLINI, Tebaldo`."""
@@ -89,7 +93,8 @@ class Mentions:
         return between != "line" and list_has_cue and len(run.names) == 1 and not run.solid[0].capitals
 
     def _is_inverted(self, surname: Run, given: Run) -> bool:
-        if len(surname.names) != 1 or self._reading.text[surname.end : given.start] != ", " or given.is_cued:
+        is_one_word = len(set(surname.names) - self._reading.lexicon.generations) == 1
+        if not is_one_word or given.is_cued or self._reading.text[surname.end : given.start] != ", ":
             return False
         changes_case = surname.words[0].capitals and not (given.names and given.words[0].capitals)
         is_alone = surname.in_heading or (changes_case and given in self._found and not surname.introduced)
@@ -105,18 +110,26 @@ class Mentions:
                 run.narrow(self._reading, [*run.words, *following.words])
             yield run
 
+    def _link(self, runs: list[Run]) -> None:
+        """Twice at most, since a relative found through a surname has a given name to look for in turn."""
+        for _ in range(2):
+            names = len(self._names)
+            self._accept([run for run in runs if run not in self._found and self._is_linked(run)])
+            if len(self._names) == names:
+                return
+
     def _is_linked(self, run: Run) -> bool:
         reading, shared = self._reading, [word for word in run.words if self._is_known(word)]
         if not shared or is_statute(reading, run):
             return False
-        if any(word.kind is Kind.UNKNOWN and len(word.key) > 2 for word in shared):
+        if any(word.kind == "unknown" and len(word.key) > 2 for word in shared):
             return True  # A rare name gives its bearer away wherever it stands, in a company's name too.
         if is_eponym(reading, run):
             return False
         thing = reading.thing_at(shared[0].start)
         if thing and thing.label != "CASE_LAW" and (thing.start < run.start or thing.end > run.end + 1):
             return len(shared) > 1 and not reading.is_public(thing)
-        is_ordinary = shared[0].kind is Kind.SOFT or shared[0].key in self._vocabulary.in_lower_case
+        is_ordinary = shared[0].kind == "soft" or shared[0].key in self._vocabulary.in_lower_case
         return len(shared) > 1 or not is_ordinary or run.is_cued or not self._reads_as_ordinary(run)
 
     def _reads_as_ordinary(self, run: Run) -> bool:
@@ -124,13 +137,11 @@ class Mentions:
         return among_capitals or in_capital_prose(self._reading, run) or is_body(self._reading, run)
 
     def _is_known(self, word: Word) -> bool:
-        return word.key in self._names or (
-            word.kind is Kind.UNKNOWN and not self._near_names.isdisjoint(_near(word.key))
-        )
+        return word.key in self._names or (word.kind == "unknown" and not self._near_names.isdisjoint(_near(word.key)))
 
     def _trim(self, run: Run) -> None:
         """Drops the ordinary words that stand beside a name only because they are capitalized too."""
-        if len(run.words) == 1 or (run.in_heading and not _goes_on(self._reading, run)):
+        if len(run.words) == 1 or (run.in_heading and not _WORD_AFTER.match(self._reading.text, run.end)):
             return
         words = run.words
         while len(words) > 1 and self._is_bystander(words[-1], run, leads=False):
@@ -141,21 +152,17 @@ class Mentions:
             run.narrow(self._reading, words)
 
     def _is_bystander(self, word: Word, run: Run, *, leads: bool) -> bool:
-        if word.tag or word.key in self._names or word.kind is Kind.NAME:
+        if word.tag or word.key in self._names or word.kind == "name":
             return False
-        if word.kind is Kind.INITIAL:
+        if word.kind == "initial":
             return not leads and not self._reading.text.startswith(".", word.end)
         if word.capitals:
-            return word.kind is Kind.SOFT or (run.is_sure and in_capital_prose(self._reading, run))
+            return word.kind == "soft" or (run.is_sure and in_capital_prose(self._reading, run))
         whole_name_follows = sum(each.sure for each in run.words) > 1
-        is_ordinary = word.key in self._vocabulary.in_lower_case or word.kind is Kind.SOFT or whole_name_follows
+        is_ordinary = word.key in self._vocabulary.in_lower_case or word.kind == "soft" or whole_name_follows
         return leads and is_ordinary and starts_sentence(self._reading, word)
-
-
-def _goes_on(reading: Reading, run: Run) -> bool:
-    return reading.text.startswith(" ", run.end) and reading.text[run.end + 1 : run.end + 2].isalpha()
 
 
 def _near(name: str) -> list[str]:
     """Spellings that a name shares with any word one slip away from it, as OCR or a typist makes them."""
-    return [name, *(name[:i] + name[i + 1 :] for i in range(len(name)))] if len(name) >= _MISSPELLED_FROM else []
+    return [name, *(name[:i] + name[i + 1 :] for i in range(len(name)))] if len(name) in _MISSPELLED else []

@@ -39,20 +39,27 @@ class Overrides:
             del self._latest[key]
         return self._latest.get(last)
 
-    def apply(self, reading: Reading, findings: Iterable[Finding]) -> Iterator[Finding]:
+    def apply(self, reading: Reading, findings: Iterable[Finding]) -> list[Finding]:
         """Keeps what lies wholly inside a lifted value, and masks each added value wherever it stands."""
         places = [(start, end, key, self._latest[key]) for start, end, key in reading.page.occurrences(self._latest)]
         lifted = {offset: (end, fix) for start, end, _, fix in places if not fix.masked for offset in range(start, end)}
-        for found in findings:
-            end, fix = lifted.get(found.start, (0, None))
-            if fix is None or reading.text[end : found.end].strip("."):
-                yield found
-            elif fix.label != NOT_AN_ENTITY:
-                yield replace(found, masked=False, doubtful=False)
-        for start, end, key, fix in places:
-            if fix.masked and start not in lifted:
-                yield Finding(start, end, fix.label, key, (fix.role or "other") if fix.label == PERSON else None)
+        added = [Finding(start, end, fix.label, key, fix.role) for start, end, key, fix in places if fix.masked]
+        values = [found for found in added if found.label != PERSON]
+        # An added person's mentions are among the findings, under one pseudonym; these only fill what they missed.
+        people = [replace(found, role=found.role or "other") for found in added if found.label == PERSON]
+        return [*values, *_lift(reading, findings, lifted), *people]
 
     def lifts_part(self, value: str) -> bool:
         """Whether a squeezed value stays in the text on purpose, inside a lifted one."""
         return any(value in key for key, fix in self._latest.items() if not fix.masked)
+
+
+def _lift(
+    reading: Reading, findings: Iterable[Finding], lifted: dict[int, tuple[int, Correction]]
+) -> Iterator[Finding]:
+    for found in findings:
+        end, fix = lifted.get(found.start, (0, None))
+        if fix is None or reading.text[end : found.end].strip("."):
+            yield found
+        elif fix.label != NOT_AN_ENTITY:
+            yield replace(found, masked=False, doubtful=False)

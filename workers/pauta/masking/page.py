@@ -5,7 +5,7 @@ import string
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 import ahocorasick
 import numpy as np
@@ -21,18 +21,19 @@ _IRREGULAR = re.compile(
     r"(?:(?P<split>(?<=[a-z\x00]-) *\n\s*(?=[a-z])|(?<=[A-Z\x00]-) *\n\s*(?=[A-Z]{2})|(?<=\x01)\s*)"
     r"|(?P<hyphen>(?<=\w-) *\n\s*(?=\d))|(?P<space>(?<=\s)[\s\x00]+)|(?<=[\x00\x80-\uffff]))"
 )
+_SPELLED_OUT = str.maketrans({**_EXPANSIONS, _DROPPED: "", _SOFT_HYPHEN: ""})
+_UNUSUAL = re.compile(r"[^ -~\n]")
 _LETTERS_ONLY = {code: " " for code in range(128) if not chr(code).isalpha()}
+_IS_ALPHANUMERIC = np.array([chr(code).isalnum() for code in range(128)])
 _NOT_ALPHANUMERIC = {code: None for code in range(128) if not chr(code).isalnum()}
 
 
-class _Ascii(dict[int, str]):
+def _narrowed(text: str) -> str:
     """One ASCII character for each character, but for those in `_EXPANSIONS`."""
-
-    def __missing__(self, code: int) -> str:
-        self[code] = _to_ascii(chr(code))
-        return self[code]
+    return _UNUSUAL.sub(lambda match: _to_ascii(match[0]), text)
 
 
+@cache
 def _to_ascii(char: str) -> str:
     if char in _LOOKALIKES or char in _EXPANSIONS:
         return _LOOKALIKES.get(char, char)
@@ -49,13 +50,9 @@ def _to_ascii(char: str) -> str:
     return "-" if category == "Pd" else "#"
 
 
-_ASCII = _Ascii()
-_SPELLED_OUT = str.maketrans({**_EXPANSIONS, _DROPPED: "", _SOFT_HYPHEN: ""})
-
-
 def fold(value: str) -> str:
     """A short value as `Page.lower` would spell it."""
-    return value.translate(_ASCII).translate(_SPELLED_OUT).lower()
+    return _narrowed(value).translate(_SPELLED_OUT).lower()
 
 
 def letters_only(folded: str) -> str:
@@ -71,7 +68,7 @@ class Page:
     """`text` is ASCII without accents or ligatures, with split words rejoined and one space or newline a gap."""
 
     def __init__(self, original: str) -> None:
-        narrow = original.translate(_ASCII)
+        narrow = _narrowed(original)
         parts: list[str] = []
         self._here, self._there = [0], [0]  # Offsets that correspond, at both ends of each rewritten stretch.
         for match in _IRREGULAR.finditer(narrow):
@@ -105,8 +102,7 @@ class Page:
 
     @cached_property
     def _squeezed(self) -> tuple[str, np.ndarray]:
-        alphanumeric = np.array([chr(code).isalnum() for code in range(128)])
-        return squeeze(self.lower), np.flatnonzero(alphanumeric[np.frombuffer(self.lower.encode(), np.uint8)])
+        return squeeze(self.lower), np.flatnonzero(_IS_ALPHANUMERIC[np.frombuffer(self.lower.encode(), np.uint8)])
 
     def _is_boundary(self, offset: int) -> bool:
         pair = self.text[max(offset - 1, 0) : offset + 1]

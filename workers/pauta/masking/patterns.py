@@ -37,7 +37,7 @@ _PHONE = re.compile(
 _LOCAL_MOBILE = re.compile(r"9 ?\d{4}-\d{4}|\(\d\d\)\s?\d{4,5}-\d{4}|\(\d{3}\)\s?\d{3}-\d{4}")
 _MAILBOX = re.compile(r"[\w.+'-]{1,64} ?\Z")
 _DOMAIN = re.compile(r"@\n?[\w-]{1,63}(?:\.(?:\n(?=[a-z]{2,3}\b))?[\w-]{1,63}){1,8}|@(?<!\w@)[A-Za-z][\w.]{2,30}\w")
-_URL = re.compile(r"(?:https?:/|www\.)(?:[^\s<>\"]|(?<=[/=?&_-])\n(?=\S*[/=?&_\d]))+(?<![.,;:)\]])")
+_URL = re.compile(r"(?:https?:/|www\.)(?:[^\s<>\"]|(?<=[/=?&_-])\n(?=\S{0,99}[/=?&_\d])){1,2000}(?<![.,;:)\]])")
 
 _NUMBER = r"(?:[A-Z]{1,4}[-./]?)?[\d*][\dA-Z*]{0,30}(?:(?:[-./]|[-.]\s(?=\d\d)|\s-\s?(?=\d\d?\b))[\dA-Z*]{1,30}){0,8}"
 _VALUES = {
@@ -76,7 +76,7 @@ def values_after(reading: Reading, position: int, label: str, value: str = _NUMB
     while match and abs(len(match[1]) - shape) <= 3 and not _DATE_OR_AMOUNT.match(reading.text, match.start(1)):
         yield reading.finding(*match.span(1), label)
         gap = _NEXT_VALUE.match(reading.text, match.end())
-        match = gap and re.compile(rf"({value})(?!\w)").match(reading.text, gap.end())
+        match = re.compile(rf"({value})(?!\w)").match(reading.text, gap.end()) if gap else None
 
 
 @cache

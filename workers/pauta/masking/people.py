@@ -14,7 +14,6 @@ from pauta.masking.pseudonyms import people_of_case
 from pauta.masking.reading import Finding, Reading
 from pauta.masking.runs import Run
 from pauta.masking.surroundings import is_statute
-from pauta.masking.words import Kind
 from pauta.records import PERSON, Entity, MaskContext, Role
 
 _RARE_FROM = 6
@@ -57,7 +56,7 @@ class People:
     def spellings(self, person: Person) -> set[str]:
         """The squeezed spellings that mean this person wherever they stand: full names, and rare words."""
         words = (word for run in person.mentions for word in run.solid)
-        rare = {word.key for word in words if word.kind is Kind.UNKNOWN and len(word.key) >= _RARE_FROM}
+        rare = {word.key for word in words if word.kind == "unknown" and len(word.key) >= _RARE_FROM}
         return rare | {self._squeezed(run) for run in person.mentions if len(run.names) > 1}
 
     def _squeezed(self, run: Run) -> str:

@@ -47,8 +47,10 @@ def identify(reading: Reading, mentions: Sequence[Run]) -> list[Person]:
         people.append(form)
         for name in {*form.names, form.key}:
             by_name[name].append(form)
-    for person in people:
-        person.role = person.role or _guess(person.mentions)
+    parties_are_known = any(person.role == "party" for person in people)
+    for person in (person for person in people if person.role is None):
+        guess = _guess(person.mentions)
+        person.role = "other" if guess == "party" and parties_are_known else guess
     return people
 
 
@@ -92,7 +94,7 @@ def _office_by_tagger(reading: Reading, runs: list[Run]) -> Role | None:
 
 
 def _guess(runs: list[Run]) -> Role:
-    guesses = Counter(tag.role for run in runs if (tag := run.tag) and tag.role_score >= 0.5)
+    guesses = Counter(tag.role for run in runs if (tag := run.tag) and tag.role_score >= _TAGGER_IS_SURE)
     return next((role for role, _ in guesses.most_common(1) if role in _IN_THE_CASE and role), "other")
 
 

@@ -25,10 +25,13 @@ class _Grammar:
         month = _either(lexicon.months | {month[:3] for month in lexicon.months})
         lead = rf"(?i:[\s,:(']|{_either(lexicon.place_links)}(?![a-z])){{0,12}}"
         not_label = rf"(?!(?i:{_either(lexicon.tagged('labels'))}|n[or]?)\b)"
-        word = rf"{not_label}(?:[A-Z][a-z]{{0,2}}\.(?=\s?[A-Z])|[A-Z][A-Za-z]{{0,25}})"
+        short = rf"(?=[A-Z])(?:[A-Z][a-z]{{0,2}}|(?i:{_either(lexicon.tagged('title'))}))\.(?=\s?[A-Z])"
+        word = rf"{not_label}(?:{short}|[A-Z][A-Za-z]{{0,25}})"
         name = rf"{word}(?:(?:[ '-]|\s{particle}[\s']|(?<=\.)){word}){{0,6}}"
         dated = rf"{_DAY}\s(?:{particle}\s)?(?i:{month})\b"
-        street = rf"(?:{particle}[\s'])?(?:{dated}|(?:\d{{1,3}}\s)?{name}(?:\n{name}(?=,?\s{_HOUSE}))?|\d{{1,4}}\b)"
+        street = (
+            rf"(?:(?i:{particle})[\s'])?(?:{dated}|(?:\d{{1,3}}\s)?{name}(?:\n{name}(?=,?\s{_HOUSE}))?|\d{{1,4}}\b)"
+        )
         detail = rf"(?:\s?(?:{_HOUSE}|(?:{particle}\s)?{name}))?"
         spelled = (
             rf"(?:{_DAY}[\s./-]{{1,2}}(?:[a-z]{{2}}\s)?)?{month}[\s.,/-]{{1,2}}(?:(?:[a-z]{{2,3}}|{_DAY},?)\s)?\d{{4}}"
@@ -127,7 +130,8 @@ def _is_street(reading: Reading, cue: Cue, match: re.Match[str]) -> bool:
         return reading.has_tag("address_part", match.end(), match.end() + 4)
     if match["house"] and not name[0].isdigit():
         return not reading.lexicon.public_bodies.intersection(reading.words_in(*match.span("name"))[:1])
-    return not name.isupper() and name[0].isupper() and _is_proper(reading, *match.span("name"))
+    stands_out = not name.isupper() or reading.has_tag("domicile", cue.start - 40, cue.start)
+    return stands_out and not name[0].isdigit() and _is_proper(reading, *match.span("name"))
 
 
 def _house_first(reading: Reading, cue: Cue) -> Iterator[Finding]:
@@ -140,5 +144,6 @@ def _house_first(reading: Reading, cue: Cue) -> Iterator[Finding]:
 
 
 def _is_proper(reading: Reading, start: int, end: int) -> bool:
-    first = "".join(reading.words_in(start, end)[:1])
-    return first not in reading.lexicon.ordinary and first not in reading.lexicon.public_bodies
+    lexicon = reading.lexicon
+    first = next((word for word in reading.words_in(start, end) if word not in lexicon.particles), "")
+    return first not in lexicon.ordinary and first not in lexicon.public_bodies

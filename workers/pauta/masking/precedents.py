@@ -8,7 +8,7 @@ from pauta.masking.reading import Finding, Reading
 from pauta.masking.runs import Run
 
 _WORD = r"(?:[A-Z][\w'.&/-]{0,30}|\([A-Z][^()]{0,30}\))"
-_LINK = r"(?:(?:of|the|and|for|de|ex\srel\.|&)\s){0,3}"
+_LINK = r"(?:(?:of|the|and|for|de|d/b/a|ex\srel\.|&)\s){0,3}"
 _OTHERS = r"(?:,\s(?:Inc|Ltd|LLC|Jr)\.?|,?\s(?:and\s(?:others|another)|et\sal\.))?"
 _LEFT = re.compile(rf"(?<![\w'.])(?:{_WORD}\s{_LINK}){{0,5}}{_WORD}{_OTHERS}\s\Z")
 _RIGHT = re.compile(rf"\.?\s(?:the\s)?{_WORD}(?:,?\s{_LINK}{_WORD}){{0,7}}{_OTHERS}")

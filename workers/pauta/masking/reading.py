@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from pauta.masking.lexicon import Meaning, lexicon_for
@@ -99,8 +99,8 @@ class Reading:
         return Finding(start, end, label, squeeze(self.lower[start:end]), masked=masked)
 
     def _carry(self, entity: Entity) -> Entity:
-        start, end = (min(self.page.from_original(offset), len(self.text)) for offset in (entity.start, entity.end))
-        return replace(entity, start=start, end=end)
+        start, end = self.page.from_original(entity.start), min(self.page.from_original(entity.end), len(self.text))
+        return Entity(start, end, entity.label, entity.score, entity.role, entity.role_score)
 
     def _longest_cues(self) -> Iterator[Cue]:
         hits = self.lexicon.automaton.iter(f" {self.letters} ")

@@ -4,7 +4,7 @@ import re
 
 from pauta.masking.reading import Reading
 from pauta.masking.runs import Run
-from pauta.masking.words import Kind, Word
+from pauta.masking.words import Word
 
 _SENTENCE_START = re.compile(r"(?:\A|(?<!\b[A-Z])[.!?:;\"(]\s?|\n)\Z")
 _LINK = r"(?:(?i:d[aeio]s?|del|of)\s)?"
@@ -24,39 +24,53 @@ def in_capital_prose(reading: Reading, run: Run) -> bool:
     if not run.words[-1].capitals:
         return False
     led = not run.is_cued and _CAPITALS_BEFORE.search(reading.text, max(run.start - 2, 0), run.start)
-    soft = sum(word.kind is Kind.SOFT for word in run.words)
+    soft = sum(word.kind == "soft" for word in run.words)
     return bool(led or soft > 1 or _CAPITALS_AFTER.match(reading.text, run.end))
+
+
+def is_company(reading: Reading, run: Run) -> bool:
+    """Whether the run ends in a word like `Ltda.` or `Bank`, or comes right before one."""
+    companies = reading.lexicon.companies
+    last_letters = "".join(word.key for word in run.words[-3:] if word.kind == "initial" and word.start > run.start)
+    if run.words[-1].key in companies or (run.words[-1].kind == "initial" and last_letters in companies):
+        return len(run.words) > 1
+    following = _NEXT_WORD.match(reading.text, run.end)
+    if following is None:
+        return False
+    word = re.sub(r"\W", "", following[2]).lower()
+    if word not in companies or (following[2].islower() and word not in reading.lexicon.legal_forms):
+        return False
+    return following[1] == " " or word in reading.lexicon.legal_forms
 
 
 def is_body(reading: Reading, run: Run) -> bool:
     """Whether the word before or after the run makes it a company or a public body."""
-    lexicon = reading.lexicon
-    if run.words[-1].kind is Kind.INITIAL and "".join(run.initials[-3:]) in lexicon.companies:
-        return True
-    if following := _NEXT_WORD.match(reading.text, run.end):
-        gap, written = following.groups()
-        word = re.sub(r"\W", "", written).lower()
-        if (
-            word in lexicon.companies
-            and (len(word) < 5 or not written.islower())
-            and ("\n" not in gap or len(word) < 5)
-        ):
-            return True
-        is_office = bool(reading.cues_within(run.end, run.end + 2))
-        if word in lexicon.public_bodies and gap == " " and not written.islower() and not is_office:
-            return True
+    lexicon, following = reading.lexicon, _NEXT_WORD.match(reading.text, run.end)
+    if (
+        following
+        and following[1] == " "
+        and following[2][0].isupper()
+        and following[2].lower() in lexicon.public_bodies
+    ):
+        return not reading.cues_within(run.end, run.end + 2)  # `District Judge` is an office.
     before = None if run.introduced else _PREVIOUS_WORD.search(reading.text, max(run.start - 24, 0), run.start)
-    return before is not None and lexicon.names_body(before[1].lower())
+    return (before is not None and lexicon.names_body(before[1].lower())) or is_company(reading, run)
 
 
 def is_eponym(reading: Reading, run: Run) -> bool:
     """Whether the name is given to a law, a saint's town or an institution, as in `Lei Maria da Penha`."""
     cues = reading.cues_within(max(run.start - 30, 0), run.start)
-    if not cues or "eponym" not in cues[-1].meaning.tags:
+    if not cues or not cues[-1].meaning.tags & {"eponym", "town"}:
         return False
     gap = reading.text[cues[-1].end : run.start]
     adjacent = gap in (" ", "'", "") or (gap == "\n" and reading.wraps(cues[-1].end))
     return adjacent and (reading.text[cues[-1].start].isupper() or run.tag is None or is_statute(reading, run))
+
+
+def is_town(reading: Reading, run: Run) -> bool:
+    """`São Mateus` and `Comarca de Raul Soares` are places, whatever the tagger thinks."""
+    cues = reading.cues_within(max(run.start - 30, 0), run.start + 1)
+    return not run.is_cued and bool(cues) and "town" in cues[-1].meaning.tags and run.start - cues[-1].end <= 1
 
 
 def is_statute(reading: Reading, run: Run) -> bool:

@@ -20,7 +20,7 @@ def read_trailing(reading: Reading, run: Run, next_name: int | None) -> int:
     if cue.meaning.after not in OFFICIALS:
         _read_private(reading, run, cue)
     elif run.role is None and _holds_office(reading, run, cue):
-        run.role, run.closes_list = cue.meaning.after, "plural" in cue.meaning.tags
+        run.role, run.closes_list = cue.meaning.after, bool(cue.meaning.tags & {"plural", "appears"})
     return cue.end if _opens_opinion(reading, run, cue) else run.end
 
 
@@ -28,7 +28,7 @@ def _trails(reading: Reading, run: Run, cue: Cue) -> bool:
     gap = reading.lower[run.end : cue.start]
     if aside := _ASIDE.match(gap):
         gap = gap[aside.end() :]
-    if re.match(r"\.(?!\.)\s|[;)]", gap) or gap.count("\n") > 1:
+    if re.match(r"\.[\"']?\s|[;)]", gap) or gap.count("\n") > 1:
         return False
     lexicon, words = reading.lexicon, set(re.findall("[a-z]+", gap))
     if words and words <= lexicon.conjunctions:  # `Fulano e o réu` are two people, unlike `Fulano e outros, réus`.
@@ -66,6 +66,8 @@ def _read_private(reading: Reading, run: Run, cue: Cue) -> None:
     labels_line = reading.text[cue.start].isupper() and (gap == "\n" or reading.ends_line(cue.end))
     if "nouns" in tags and gap in (" ", "\n") and not labels_line:
         return
+    if "own" in tags and reading.text[cue.start].isupper() and "," not in gap and not run.words[-1].capitals:
+        return
     if run.role in (None, "other", *OFFICIALS):
         run.role = cue.meaning.after
     run.described = run.described or "own" in tags
@@ -79,7 +81,8 @@ def _holds_office(reading: Reading, run: Run, cue: Cue) -> bool:
     if "weak" in cue.meaning.tags:
         bracketed = "(" in gap and reading.text.startswith(")", cue.end)
         signs = reading.starts_line(cue.start, allowing=3) and reading.ends_line(cue.end)
-        return bracketed or signs or run.tagger_says(cue.meaning.after)
+        appears = run.titled and "appears" in cue.meaning.tags
+        return bracketed or signs or appears or run.tagger_says(cue.meaning.after)
     if cue.meaning.tags & {"after", "abbreviation"} or "(" in gap or reading.has_tag("forensic", run.end, cue.start):
         return True
     return not reading.text[run.end : cue.end].islower()

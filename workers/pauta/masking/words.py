@@ -4,8 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from functools import cache
+from typing import Literal
 
+from pauta.masking.page import letters_only
 from pauta.masking.policy import OFFICIALS
 from pauta.masking.reading import Cue, Finding, Reading
 from pauta.records import Entity
@@ -16,18 +18,18 @@ SURE = 0.5
 _CAPITALIZED = re.compile(r"[A-Z](?:[a-z]+|[A-Z]*(?![a-z]))")  # Words that a PDF glued together come apart.
 _LOWER_CASE = re.compile(r"(?<![A-Za-z])[a-z]{2,}")
 _FIELD = re.compile(r"[().\w/]{0,12} ?:-?\s?((?:[^\n,(;:.]|(?<=\b[A-Z])\.){1,70})")
-_NAMES_NOBODY = {"nouns", "weak", "before", "after", "own", "title"}
 _MAY_BE_NAMES = {"weak_street", "street_end", "address_part"}
 
 
-class Kind(Enum):
-    NAME = auto()  # A common given name or surname.
-    UNKNOWN = auto()
-    INITIAL = auto()
-    SOFT = auto()  # Probably an ordinary word: the document has it in lower case too, or it ends like one.
-    STOP = auto()  # An ordinary word, or part of a body's name.
-    CUE = auto()  # A role or a title.
-    PARTICLE = auto()
+Kind = Literal[
+    "name",  # A common given name or surname.
+    "unknown",
+    "initial",
+    "soft",  # Probably an ordinary word: the document has it in lower case too, or it ends like one.
+    "stop",  # An ordinary word, or part of a body's name.
+    "cue",  # A role or a title.
+    "particle",
+]
 
 
 @dataclass(slots=True)
@@ -53,13 +55,8 @@ class Vocabulary:
         for found in identifiers:  # A street's name is nobody's, and an e-mail address proves no word ordinary.
             text[found.start : found.end] = b"#" * (found.end - found.start)
         self._text = text.decode()
-        self.in_lower_case = set(_LOWER_CASE.findall(self._text))
-        self._kinds: dict[str, Kind] = {}
-
-    def kind(self, key: str) -> Kind:
-        if key not in self._kinds:
-            self._kinds[key] = self._classify(key)
-        return self._kinds[key]
+        self.in_lower_case = set(letters_only(self._text).split())  # Looked up by lower-case keys.
+        self._kind = cache(self._classify)
 
     def words(self, tags: Sequence[Entity]) -> list[Word]:
         """Capitalized words, and the lower-case ones inside `tags`, in order."""
@@ -83,14 +80,15 @@ class Vocabulary:
     def _open_field(self, words: list[Word]) -> None:
         """What follows `Réu:` is all a name, ordinary words and all, unless it names a body."""
         lexicon = self._lexicon
-        if any(word.kind is Kind.NAME for word in words) and not any(lexicon.names_body(word.key) for word in words):
-            for word in words:
-                if word.kind is Kind.STOP and word.key not in lexicon.fillers and len(word.key) > 2:
-                    word.kind = Kind.SOFT
+        if not any(word.kind == "name" for word in words):
+            return
+        if words[0].key in lexicon.given_names or not any(lexicon.names_body(word.key) for word in words):
+            for word in (word for word in words if word.kind == "stop" and len(word.key) > 2):
+                word.kind = "stop" if word.key in lexicon.fillers or word.key in lexicon.legal_forms else "soft"
 
     def _word(self, match: re.Match[str]) -> Word:
         key = match[0].lower()
-        return Word(*match.span(), key, self.kind(key), match[0].isupper())
+        return Word(*match.span(), key, self._kind(key), match[0].isupper())
 
     def _apply(self, tag: Entity, found: dict[int, Word]) -> None:
         start, end = self._whole_words(tag)
@@ -110,29 +108,36 @@ class Vocabulary:
     def _lower_case_words(self, start: int, end: int) -> Iterator[Word]:
         all_lower = self._text[start:end].islower()
         for word in map(self._word, _LOWER_CASE.finditer(self._text, start, end)):
-            if word.kind is not Kind.PARTICLE and (word.kind is not Kind.STOP or (all_lower and len(word.key) > 3)):
+            if word.kind != "particle" and (word.kind != "stop" or (all_lower and len(word.key) > 3)):
                 yield word
 
     def _mark(self, cue: Cue, words: list[Word]) -> None:
-        spelled_out = all(len(word.key) == 1 and word.tag for word in words)  # P.M. Sharma is no prosecutor.
+        meaning = cue.meaning
+        is_suffix = meaning.after == "judge" and self._text.startswith(", ", cue.start - 2)
+        if not is_suffix and all(len(word.key) == 1 and word.tag for word in words):  # P.W. Doe is no witness.
+            return
+        gives_role = meaning.before or meaning.after in OFFICIALS or "title" in meaning.tags
         for word in words:
-            if spelled_out or (word.kind is Kind.NAME and "title" not in cue.meaning.tags):
+            is_name = word.kind == "name" and not meaning.tags & {"title", "nothing"}
+            if is_name or (
+                word.sure and not gives_role and not meaning.tags & {"law_of", "town"}
+            ):  # Nascimento; Edward Said.
                 continue
-            if cue.meaning.tags & _NAMES_NOBODY or (cue.meaning.label and not word.sure):
-                word.kind = Kind.CUE
-            elif word.kind is not Kind.PARTICLE:
-                word.kind = Kind.SOFT if cue.meaning.tags & _MAY_BE_NAMES else Kind.STOP
+            if gives_role or meaning.after or meaning.label:
+                word.kind = "cue"
+            elif word.kind != "particle":
+                word.kind = "soft" if meaning.tags & _MAY_BE_NAMES else "stop"
 
     def _classify(self, key: str) -> Kind:
         lexicon = self._lexicon
         if len(key) == 1:
-            return Kind.INITIAL
+            return "initial"
         if key in lexicon.particles:
-            return Kind.PARTICLE
+            return "particle"
         if key in lexicon.surnames or (key in lexicon.given_names and key not in lexicon.ordinary):
-            return Kind.NAME
+            return "name"
         if any(key in words for words in (lexicon.ordinary, lexicon.public_bodies, lexicon.companies, lexicon.fillers)):
-            return Kind.STOP
+            return "stop"
         if key in self.in_lower_case or key in lexicon.months:
-            return Kind.SOFT
-        return Kind.SOFT if len(key) > 4 and key.endswith(lexicon.ordinary_endings) else Kind.UNKNOWN
+            return "soft"
+        return "soft" if len(key) > 4 and key.endswith(lexicon.ordinary_endings) else "unknown"
