@@ -1,5 +1,7 @@
 """`pauta sql`."""
 
+import io
+import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -38,12 +40,11 @@ def sql(query: str, as_json: bool, as_csv: bool) -> None:
     """Run QUERY as the read-only analyst. With -, read it from standard input."""
     from pauta import local
     from pauta.export.rows import csv_lines, json_lines, table_lines
-    from pauta.files.text import decode
     from pauta.store.analytics import ask
 
     if as_json and as_csv:
         raise click.UsageError("Choose one of --json and --csv.")
-    query = decode(sys.stdin.buffer.read(), "The query") if query == "-" else query.encode(errors="replace").decode()
+    query = _read_query(query)
     if not query.strip():
         raise click.UsageError('The query is empty. Try: pauta sql "select * from analytics.backlog limit 10"')
     lines = json_lines if as_json else csv_lines if as_csv else table_lines
@@ -52,6 +53,15 @@ def sql(query: str, as_json: bool, as_csv: bool) -> None:
             sys.stdout.writelines(lines(answer.columns, answer.rows) if answer.columns else ())
             sys.stdout.flush()
         _warn_of_bare_scores(settings, query, answer.columns)
+
+
+def _read_query(given: str) -> str:
+    """A file of SQL may be in any encoding that an editor saves, and an argument in that of an old terminal."""
+    from pauta.files.text import open_text
+
+    data = sys.stdin.buffer.read() if given == "-" else os.fsencode(given)
+    plain = data.isascii() and b"\0" not in data
+    return data.decode() if plain else open_text(io.BytesIO(data), "The query").read().removeprefix("\ufeff")
 
 
 def _warn_of_bare_scores(settings: "Settings", query: str, columns: list[str]) -> None:
