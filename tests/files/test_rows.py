@@ -131,6 +131,17 @@ def test_a_faulty_file_gets_a_message_with_its_place_and_cause(tmp_path, name, d
         read(tmp_path, name, data)
 
 
+def test_a_sheet_whose_first_accent_comes_late_is_read(tmp_path):
+    rows = read(tmp_path, "a.csv", ("id,text\n" + f"1,{'a' * 999}\n" * 100 + "2,João\n").encode("cp1252"))
+    assert rows[-1]["text"] == "João"
+
+
+def test_a_file_too_large_to_hold_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("pauta.files.text._LARGEST_WHOLE", 1 << 20)
+    with pytest.raises(InputError, match="over 1 MB"):
+        read(tmp_path, "a.csv.gz", gzip.compress(b"a" * (3 << 20)))
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"absent\.csv: No such file"):
         list(read_rows(tmp_path / "absent.csv"))

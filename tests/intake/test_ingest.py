@@ -79,6 +79,13 @@ def test_a_refused_file_is_taken_once_the_limit_is_raised(court):
     assert (court.counts().received, court.counts().pending) == (2, 2)
 
 
+def test_a_mended_row_is_no_longer_refused(court):
+    for first_row, refused in (("{broken", 2), ('{"id": 1, "text": "a"}', 1)):
+        court.write({"t.jsonl": first_row + '\n{"id": 2, "text": "b"}\n{"id": 3}'})
+        court.ingest(".")
+        assert (court.counts().received, court.counts().quarantined) == (3, refused)
+
+
 def test_a_folder_that_could_not_be_listed_is_refused_until_it_can(court, monkeypatch):
     def locked(path, scandir=os.scandir):
         if path.endswith("locked"):

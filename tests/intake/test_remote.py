@@ -42,7 +42,9 @@ def test_a_remote_folder_is_ingested_into_a_remote_store_and_read_only_once(cour
     for name, data in contents.items():
         files.pipe_file(f"{url}/in/{name}", data)
     settings = court.settings.model_copy(update={"store_url": f"{url}/store"})
-    first = ingest([f"{url}/in/"], settings)
+    files.pipe_file(f"{url}/m.csv", b"file;secret\na [1].pdf;yes")
+    first = ingest([f"{url}/in/"], settings, [f"{url}/m.csv"])
+    assert court.sql("SELECT secret FROM cases JOIN documents ON cases.id = case_id") == [(True,)]
     assert (first.new, first.duplicate, first.skipped) == (2, 1, {"clutter": 1})
     assert ingest([f"{url}/in", f"{url}/in/c.pdf"], settings).unchanged == 5
     assert (f"{url}/in/b.zip!/b.pdf",) in court.sql("SELECT location FROM sources")

@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from pauta.errors import InputError
 from pauta.files.table import Namer, Row, name_columns
-from pauta.files.text import decode, open_text
+from pauta.files.text import open_text, whole_text
 
 _BLANK = " \t\r\n\ufeff\x1a"
 _REMARKS = ("#", "//", "```")
@@ -32,7 +32,7 @@ def jsonl_row(line: str, where: str, namer: Namer) -> Row | None:
 
 def json_rows(stream: IO[bytes], name: str, namer: Namer) -> Iterator[Row]:
     """The objects of an array, or objects that follow one another, as saved pages of an API do."""
-    values = _values(decode(stream.read(), name).rstrip(_BLANK), name, single=False)
+    values = _values(whole_text(stream, name).read().rstrip(_BLANK), name, single=False)
     objects = (item for value in values for item in (value if isinstance(value, list) else [value]))
     for number, item in enumerate(objects, 1):
         yield _row(item, f"{name}, object {number}", namer)

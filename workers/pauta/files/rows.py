@@ -12,6 +12,7 @@ from typing import IO, cast
 
 from pauta.errors import InputError
 from pauta.files.objects import json_rows, jsonl_rows, parquet_rows
+from pauta.files.remote import filesystem, is_url, public_url, reaching
 from pauta.files.sheets import csv_rows, workbook_rows
 from pauta.files.table import Namer, Row
 from pauta.files.text import fold
@@ -43,10 +44,10 @@ def read_rows(path: Path | str, columns: Iterable[str] | Mapping[str, Iterable[s
 
 def read_table(path: Path | str, namer: Namer) -> Iterator[Row]:
     """As `read_rows`, for a caller with its own way to recognize headings."""
-    name = "standard input" if path == "-" else str(path)
+    name = "standard input" if str(path) == "-" else public_url(str(path))
     remembered = lru_cache(1024)(namer)
     try:
-        with _open(path) as file:
+        with _open(str(path)) as file:
             stream = cast(IO[bytes], gzip.GzipFile(fileobj=file)) if _start(file).startswith(b"\x1f\x8b") else file
             yield from _reader(_start(stream), name)(
                 stream, name, lambda heading: remembered(heading) if len(heading) < _LONGEST_HEADING else None
@@ -63,8 +64,12 @@ def _bare(heading: str) -> str:
     return re.sub(r"[\W_]+", "", fold(heading)) or heading
 
 
-def _open(path: Path | str) -> IO[bytes]:
-    file = sys.stdin.buffer if str(path) == "-" else Path(path).open("rb")  # noqa: SIM115
+def _open(path: str) -> IO[bytes]:
+    if is_url(path):
+        files, inner = filesystem(path)
+        with reaching(public_url(path), OSError):
+            return io.BytesIO(files.cat_file(inner))
+    file = sys.stdin.buffer if path == "-" else Path(path).open("rb")  # noqa: SIM115
     return file if file.seekable() else io.BytesIO(file.read())
 
 

@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING, Any, cast
 
 from pauta.errors import InputError
 from pauta.files.table import Namer, Row, name_columns
-from pauta.files.text import decode
+from pauta.files.text import whole_text
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -33,9 +33,11 @@ class _Header:
 
 
 def csv_rows(stream: IO[bytes], name: str, namer: Namer) -> Iterator[Row]:
-    text = decode(stream.read(), name)
+    text = whole_text(stream, name)
+    sample = text.read(_SAMPLE_CHARS)
+    text.seek(0)
     csv.field_size_limit(_LONGEST_CELL)  # A cell may hold a whole decision.
-    separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:_SAMPLE_CHARS], candidate, namer))
+    separator = max(_SEPARATORS, key=lambda candidate: _fit(sample, candidate, namer))
     header, lines = _find_header(_csv_lines(text, separator, name, strict=True), namer)
     return _rows(header, lines, f"{name}, line", namer)
 
@@ -84,9 +86,9 @@ def _sheet_lines(sheet: "CalamineSheet", merged: list[_Range]) -> Iterator[Line]
             yield index + 1, [getattr(cell, "value", cell) for cell in cells]  # An error keeps its text: #REF!
 
 
-def _csv_lines(text: str, separator: str, name: str, *, strict: bool) -> Iterator[Line]:
+def _csv_lines(text: IO[str], separator: str, name: str, *, strict: bool) -> Iterator[Line]:
     # Strictly, since a quote left open would swallow the rows after it without a word.
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
     number = 1
     try:
         for cells in reader:
@@ -115,7 +117,8 @@ def _cell(value: Any) -> Any:
 
 def _fit(sample: str, separator: str, namer: Namer) -> tuple[int, int, int]:
     """How well a separator explains a file: by known headings, then by lines as wide as the header."""
-    header, lines = _find_header(islice(_csv_lines(sample, separator, "", strict=False), 2 * _HEADER_DEPTH), namer)
+    lines = _csv_lines(io.StringIO(sample, newline=""), separator, "", strict=False)
+    header, lines = _find_header(islice(lines, 2 * _HEADER_DEPTH), namer)
     width = len(header.cells)
     return header.known, sum(len(cells) == width > 1 for _, cells in lines), width
 

@@ -13,6 +13,7 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _HIGH_BYTES = bytes(range(0x80, 0x100))
 _SAMPLE_BYTES = 1 << 16
+_LARGEST_WHOLE = 1 << 30
 
 
 def fold(text: str) -> str:
@@ -28,7 +29,18 @@ def read_text(path: Path | str) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    return data.decode(_encoding(data, name)).removeprefix("\ufeff")
+    return data.decode(_encoding(data, name))
+
+
+def whole_text(stream: IO[bytes], name: str) -> IO[str]:
+    """A stream in the encoding that fits all of it, since a sheet's first accent may come late. It can seek."""
+    data = io.BytesIO()
+    while chunk := stream.read(1 << 20):
+        data.write(chunk)
+        if data.tell() > _LARGEST_WHOLE:
+            raise InputError(f"{name} is over {_LARGEST_WHOLE >> 20} MB. Split it, or save it as JSONL or Parquet.")
+    data.seek(0)
+    return io.TextIOWrapper(data, _encoding(data.getvalue(), name), newline="")
 
 
 def open_text(stream: IO[bytes], name: str) -> IO[str]:
@@ -46,4 +58,4 @@ def _encoding(data: bytes, name: str) -> str:
     best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
     if best is None:
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return best.encoding
+    return "utf_8_sig" if best.encoding == "utf_8" else best.encoding

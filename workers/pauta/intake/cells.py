@@ -86,7 +86,7 @@ def parties(value: Any) -> list[str]:
     if isinstance(value, list):
         return [name for item in value for name in parties(item)]
     listed = re.sub(r"\(([^()]*)\)", _aside, text(value) or "")
-    listed = re.sub(r"(\w+)\s*:", lambda match: ";" if is_role(match[1]) else f"{match[1]};", listed)
+    listed = re.sub(r"\b(\w+)\s*:", lambda match: ";" if is_role(match[1]) else f"{match[1]};", listed)
     pieces = (" ".join(piece.split()) for piece in re.split(r"[;|\n\[\]\"]|\s[/–-]\s", listed))
     names = (name.strip(" ,'") for piece in pieces for name in _split_names(piece))
     return [name for name in names if re.search(r"[^\W\d_]", name) and not is_role(name)]
@@ -94,7 +94,7 @@ def parties(value: Any) -> list[str]:
 
 def _aside(match: re.Match[str]) -> str:
     """Words in brackets describe a party, unless they name another person, such as a guardian."""
-    name = re.sub(rf"(?i).*{pattern('by').pattern}", "", match[1])
+    name = re.sub(rf"(?is)^.*{pattern('by').pattern}", "", match[1])
     return f";{name};" if sum(word[0].isupper() for word in name.split()) > 1 else ";"
 
 

@@ -8,6 +8,7 @@ from pauta.files import fold
 from pauta.identifiers import find_case_numbers
 from pauta.records import Outcome
 
+_LONGEST_REGISTRY = 200  # It is part of an index.
 DATES = ("filed_on", "submitted_on", "birth_date", "decided_on")
 
 
@@ -66,4 +67,4 @@ def registry(case_number: str, court: str | None) -> str:
     """Within what a number is unique: nothing more for a CNJ number or an ECLI, and otherwise its court."""
     if not court or any(found.scheme != "rg" for found in find_case_numbers(case_number)):
         return ""
-    return "".join(filter(str.isalnum, fold(court)))
+    return "".join(filter(str.isalnum, fold(court)))[:_LONGEST_REGISTRY]

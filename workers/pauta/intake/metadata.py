@@ -1,5 +1,6 @@
 """Reads metadata files whole, so that a fault in any row stops the import before it changes anything."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,7 @@ from typing import Any
 
 from pauta.errors import InputError
 from pauta.files import DateReader, Row, read_table
+from pauta.files.remote import public_url
 from pauta.identifiers import has_wrong_check_digits
 from pauta.intake import cells, datajud, vocabulary
 from pauta.intake.facts import DATES, Description, Facts
@@ -33,16 +35,16 @@ class Metadata:
     notes: list[str] = field(default_factory=list)
 
 
-def read_metadata(paths: Iterable[Path | str]) -> Metadata:
+def read_metadata(paths: Iterable[str | os.PathLike[str]]) -> Metadata:
     metadata = Metadata()
-    for path in paths:
+    for path in map(os.fspath, paths):
         rows = list(datajud.flatten(read_table(path, lambda heading: heading if vocabulary.column(heading) else None)))
         headings = list(dict.fromkeys(heading for row in rows for heading in row))
-        _check_headings(path, headings, bool(rows))
+        _check_headings(public_url(path), headings, bool(rows))
         dates = dates_of(rows)
         described = _localized(_describe_all(rows, dates))
         metadata.descriptions += described
-        metadata.notes += [f"{path}: {note}" for note in _notes(headings, dates, described)]
+        metadata.notes += [f"{public_url(path)}: {note}" for note in _notes(headings, dates, described)]
     return metadata
 
 
@@ -91,7 +93,7 @@ def _field(heading: str) -> str | None:
     return known[0] if (known := vocabulary.column(heading)) else None
 
 
-def _check_headings(path: Path | str, headings: list[str], has_rows: bool) -> None:
+def _check_headings(path: str, headings: list[str], has_rows: bool) -> None:
     if not has_rows:
         raise InputError(f"{path} has no rows below a header. Its columns are listed in docs/ingest.md.")
     if {"file", "case_number"}.isdisjoint(map(_field, headings)):

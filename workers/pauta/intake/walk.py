@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from pauta.errors import InputError, OutageError
-from pauta.files.remote import filesystem, is_url, public_url
+from pauta.errors import InputError
+from pauta.files.remote import filesystem, is_url, public_url, reaching
 from pauta.intake.found import SetAside
 from pauta.intake.names import base_name
 
@@ -86,7 +86,8 @@ def _local(location: str, path: str, avoid: frozenset[str]) -> Iterator[Entry | 
     try:
         status = os.stat(location)  # noqa: PTH116 - pathlib would double the cost of a second scan.
     except OSError as error:
-        if Path(location).is_symlink() if isinstance(error, FileNotFoundError) else True:
+        vanished = isinstance(error, FileNotFoundError) and not Path(location).is_symlink()
+        if not vanished:
             yield SetAside(location, "refused", "unreadable", f"{error.strerror}.")
         return
     if stat.S_ISDIR(status.st_mode):
@@ -117,7 +118,7 @@ def _folder(location: str, path: str, avoid: frozenset[str]) -> Iterator[Entry |
 
 def _remote_root(url: str, location: str) -> Root:
     files, top = filesystem(url)
-    with _reaching(location, OSError):
+    with reaching(location, OSError):
         try:
             details = files.info(top)
         except FileNotFoundError:
@@ -128,7 +129,7 @@ def _remote_root(url: str, location: str) -> Root:
 
 
 def _remote_folder(files: Any, folder: str, location: str, path: str) -> Iterator[Entry]:
-    with _reaching(location.removesuffix(path), OSError):
+    with reaching(location.removesuffix(path), OSError):
         children = files.ls(folder, detail=True)
     for child in children:
         if (inner := child["name"].rstrip("/")) != folder.rstrip("/"):  # Object stores list a folder's own marker.
@@ -142,20 +143,9 @@ def _remote_folder(files: Any, folder: str, location: str, path: str) -> Iterato
 def _remote_entry(files: Any, details: dict[str, Any], location: str, path: str) -> Entry:
     @contextmanager
     def open_file() -> Iterator[IO[bytes]]:
-        with _reaching(location.removesuffix(path)), files.open(details["name"], "rb") as file:
+        with reaching(location.removesuffix(path)), files.open(details["name"], "rb") as file:
             yield io.BufferedReader(file)
 
     version = next((details[key] for key in _VERSION_KEYS if details.get(key)), None)
     stamp = None if version is None else f"{details.get('size')}:{version}"
     return Entry(location, path, details.get("size"), stamp, open_file, remote=True)
-
-
-@contextmanager
-def _reaching(root: str, *also: type[Exception]) -> Iterator[None]:
-    """Each protocol's library has its own errors for a server that is away, and they quote file names."""
-    try:
-        yield
-    except Exception as error:
-        if isinstance(error, also) or not type(error).__module__.startswith(("builtins", "pauta")):
-            raise OutageError(f"Can't read {root} ({type(error).__name__}). Check the URL and credentials.") from None
-        raise

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
@@ -59,7 +58,7 @@ def ingest(
 
     A missing path or a fault in the metadata raises InputError before anything is stored. It is safe to run again.
     """
-    sheets = read_metadata(map(Path, metadata))
+    sheets = read_metadata(metadata)
     with (
         producing(paths, settings, urgent) as producer,
         tqdm(desc="Reading", unit=" files", disable=None if progress else True, leave=False) as bar,
@@ -104,7 +103,7 @@ class Producer:
         if not files:
             yield
             return
-        scope = names.common_folder(self._locations or [str(Path(location_of(file)).parent) for file in files])
+        scope = names.common_folder(self._locations or [location_of(file).rpartition("/")[0] for file in files])
         started = self._recorder.describe(sheets.descriptions, names.readable(scope), lift_secrecy)
         self._described = sheets, started
         yield

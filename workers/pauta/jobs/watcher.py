@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from pauta.errors import InputError, OutageError
 from pauta.intake.metadata import Metadata, RowError, read_metadata
@@ -57,13 +56,13 @@ class _Sheets:
         self.files = files
         self._imported: list[str | None] = []
         self._read = self._stamps()
-        self._metadata = read_metadata(map(Path, files))
+        self._metadata = read_metadata(files)
 
     def read_if_changed(self) -> Metadata | None:
         stamps = self._stamps()
         if stamps != self._read:
             time.sleep(POLL_SECONDS)
-            self._metadata = read_metadata(map(Path, self.files))
+            self._metadata = read_metadata(self.files)
             if self._stamps() != stamps:
                 raise InputError("The metadata is still being written.")
             self._read = stamps

@@ -24,6 +24,13 @@ Tally = Counter[tuple[str, str | None]]
 _PRODUCERS_LOCK = 0x70_61_75_74_61_02
 
 _AT = sa.text("SELECT id, location_key, stamp, document_id FROM sources WHERE location_key = ANY(:keys)")
+# With an archive that was read again go the refusals of members that this reading didn't repeat.
+_DROP_OUTDATED = sa.text("""
+    WITH dropped AS (DELETE FROM sources WHERE id = ANY(:ids) RETURNING id, location, status)
+    DELETE FROM sources AS member USING dropped
+    WHERE dropped.status = 'opened' AND member.status = 'refused' AND member.id < dropped.id
+        AND member.id <> ALL(:ids) AND member.location ^@ (dropped.location || :inside)
+""")
 _LOST = sa.select(sources.c.location).join(documents).where(documents.c.reason == "original_missing")
 
 
@@ -72,7 +79,7 @@ def record(connection: sa.Connection, batch_id: int, found: Sequence[Found]) -> 
             tally[row["status"], row["reason"]] += 1
     # What was once said of a file that gave no document no longer holds. An earlier document stays.
     if outdated := [known[key, None] for key in keys if (key, None) in known]:
-        connection.execute(sources.delete().where(sources.c.id.in_(outdated)))
+        connection.execute(_DROP_OUTDATED, {"ids": outdated, "inside": INSIDE})
     update_all(connection, sources, touched)
     insert_all(connection, sources, list(rows.values()))
     return tally, {document.id for document in registered.values()}
