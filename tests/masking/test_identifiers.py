@@ -44,6 +44,7 @@ FOUND = [
     ("it", "c.f. «brs trn 60a01 e715x»", "FISCAL_CODE"),
     ("it", "P. IVA «01234567890»", "VAT_NUMBER"),
     ("it", "la ditta «00743110157» paga", "VAT_NUMBER"),
+    ("it", "l'avviso di accertamento n. «TX9010203040/2016» è nullo", "ID_NUMBER"),
     ("it", "l'auto «FZ 123 KM» sbandò", "PLATE"),
     ("it", "censito al «foglio 12, particella 345, sub. 6» del catasto", "LAND_REGISTRY"),
     ("it", "bonifico su «IT60 X054 2811 1010 0000 0123 456» DEL MESE", "IBAN"),
@@ -68,6 +69,10 @@ WHOLE_TEXTS = {
     "bad checksum, repeated bare": ("pt", "CPF «529.982.247-00». O número «52998224700» consta da ficha."),
     "birth but not hearing": ("it", "Il teste, nato il «2.1.1960» a «Barga», fu sentito il 4.5.2023."),
     "long birthplace": ("it", "Il teste, nato a «Reggio nell'Emilia (RE)» il «2.1.1960», tace."),
+    "earlier conviction": (
+        "pt",
+        "Já condenado (autos «0009876-54.2018.8.26.0100», transitado em julgado em 3/4/2019).",
+    ),
     "birth date repeated": ("pt", "Nascido em «03/05/1950». Em «03.05.1950» chovia; em 04/05/2020, não."),
     "contact details": ("pt", "na «Rua dos Cajus, 9», CEP «49010-390», fone «(79) 3211-4567», e-mail «z@example.org»"),
     "own number and its access code": (

@@ -50,8 +50,10 @@ def _is_title(reading: Reading, start: int) -> bool:
 
 
 def _labelled(reading: Reading) -> Iterator[Finding]:
-    in_heading = [cue for cue in reading.tagged("heading_case") if cue.start < _HEADING]
-    for cue in (*reading.tagged("own_case"), *in_heading):
+    """A kind of case names this one in the heading, or after words like `nos autos da`."""
+    kinds = reading.tagged("heading_case")
+    own_kinds = (cue for cue in kinds if cue.start < _HEADING or reading.has_tag("own_case", cue.start - 10, cue.start))
+    for cue in (*reading.tagged("own_case"), *own_kinds):
         for value in values_after(reading, cue.end, _LABEL, _DOCKET):
             if sum(map(str.isdigit, value.key)) >= 4 and not is_cited(reading, cue.start, value.end):
                 yield value

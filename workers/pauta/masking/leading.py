@@ -63,7 +63,7 @@ def _leads_to(reading: Reading, cue: Cue, position: int, *, to_name: bool) -> bo
     if not 0 <= position - cue.end <= _LONGEST_GAP:
         return False
     gap = _ENDINGS.sub("", reading.lower[cue.end : position])
-    if (re.match(r"\.[\"')]?\s", gap) and "abbreviation" not in cue.meaning.tags) or _FULL_STOP.search(gap):
+    if (re.match(r"\.(?![.:-])", gap) and "abbreviation" not in cue.meaning.tags) or _FULL_STOP.search(gap):
         return False
     if gap.startswith(")") or (gap == "\n" and _labels_line(reading, cue)):  # The cue is about what came before.
         return False
@@ -110,6 +110,8 @@ def _is_firm(reading: Reading, roles: list[Cue], chain: list[Cue], run: Run) -> 
         stands_alone = reading.starts_line(roles[0].start, allowing=3) and reading.ends_line(run.end)
         if not stands_alone and ":" not in gap:
             return False
+    if re.search(r"\d", gap.rpartition(":")[2]):  # A numbered paragraph begins.
+        return False
     if ":" in gap:
         return not reading.goes_on(run.end) or office is not chain[-1]
     if office is not chain[-1] and "learned" in chain[-1].meaning.tags and not gap.startswith("\n"):

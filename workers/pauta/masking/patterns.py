@@ -73,7 +73,11 @@ def values_after(reading: Reading, position: int, label: str, value: str = _NUMB
     """The value that follows a label, past words like "no.", and any more of the same shape in a list."""
     match = _after_label(reading.lexicon, value).match(reading.text, position)
     shape = len(match[1]) if match else 0
-    while match and abs(len(match[1]) - shape) <= 3 and not _DATE_OR_AMOUNT.match(reading.text, match.start(1)):
+    while (
+        match
+        and abs(len(match[1]) - shape) <= max(3, shape // 3)
+        and not _DATE_OR_AMOUNT.match(reading.text, match.start(1))
+    ):
         yield reading.finding(*match.span(1), label)
         gap = _NEXT_VALUE.match(reading.text, match.end())
         match = re.compile(rf"({value})(?!\w)").match(reading.text, gap.end()) if gap else None

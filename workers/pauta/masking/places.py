@@ -7,7 +7,9 @@ from functools import cache
 from pauta.masking.lexicon import Lexicon
 from pauta.masking.reading import Cue, Finding, Reading
 
-_NUMBERED = r"(?i:n(?:o|r|umero)?\.?o?\.?\s?)?\d{1,5}(?:\.\d{3})?(?:\s?[/-]\s?[A-Za-z\d]\b|[A-Z])?(?![\w/]|[.-]\d)"
+_NUMBERED = (
+    r"(?i:n(?:o|r|umero)?\.?o?\.?\s?)?\d{1,5}(?:\.\d{3})?(?:\s?[/-]\s?(?:[A-Za-z]|\d\d?)\b|[A-Z])?(?![\w/]|[.-]\d)"
+)
 _HOUSE = rf"(?:{_NUMBERED}|(?i:s/?n[oc]?)\b)"
 _HOUSE_FIRST = re.compile(r"(?<![\w/.-])\d{1,6}[A-Za-z]?,? (?:(?:[A-Z][\w']{0,20}\.?|\d{1,3}(?:st|nd|rd|th))\s){1,4}\Z")
 _TOWN_AND_ZIP = re.compile(r"\.?(?:,?\s[A-Z][A-Za-z.]{0,20}){1,5},?\s\d{5}(?:-\d{4})?\b")
