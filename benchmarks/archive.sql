@@ -11,7 +11,7 @@ INSERT INTO cases (
 )
 SELECT
     id,
-    format('%s-%s.%s.8.99.%s', lpad(id::text, 7, '0'), 10 + id % 89, date_part('year', submitted_on - 420), 1000 + id % 97),
+    format('%s-%s.%s.8.99.0001', lpad(id::text, 7, '0'), 10 + id % 89, date_part('year', submitted_on - 420)),
     court, analytics.fold(court), subject, submitted_on - 420, submitted_on,
     current_date - (365 * (20 + 62 * random() ^ 2.4))::integer, random() < 0.04, random() < 0.03, random() < 0.04,
     CASE WHEN id % 15 BETWEEN 5 AND 8 THEN CASE WHEN luck < risk THEN 'reversed' ELSE 'affirmed' END END,
@@ -22,7 +22,7 @@ FROM (
         current_date - least(20 - 620 * ln(1 - random()), 4000)::integer AS submitted_on,
         (1 + floor(12 * random() ^ 1.5)) || 'ª Câmara Cível' AS court,
         (ARRAY[
-            'Benefício por incapacidade', 'Dano moral', 'Aposentadoria rural', 'Contratos bancários', 'Plano de saúde',
+            'Auxílio-doença', 'Dano moral', 'Aposentadoria rural', 'Contratos bancários', 'Plano de saúde',
             'Pensão por morte', 'Execução fiscal', 'Despejo', 'Acidente de trânsito', 'Usucapião', 'Atraso de voo'
         ])[1 + floor(11 * random() ^ 1.7)] AS subject
     FROM generate_series(1::bigint, :documents * 3 / 4) id
@@ -36,7 +36,7 @@ SELECT
     id, encode(sha256(int8send(id)), 'hex'), 90000, case_id,
     CASE WHEN failed THEN 'quarantined' ELSE 'done' END,
     CASE WHEN failed THEN 'convert' END,
-    CASE WHEN failed THEN (ARRAY['password_protected', 'no_text', 'truncated', 'error_page'])[1 + floor(4 * random() ^ 2)] END,
+    CASE WHEN failed THEN (ARRAY['password_protected', 'no_text', 'truncated'])[1 + floor(3 * random() ^ 2)] END,
     'pt', 2 + id % 17, (id % 11 = 0)::integer,
     CASE WHEN failed THEN NULL WHEN id = case_id THEN 'first_instance' ELSE 'appellate' END,
     CASE WHEN id <> case_id AND NOT failed THEN CASE WHEN random() < risk THEN 'reversed' ELSE 'affirmed' END END,
@@ -49,8 +49,9 @@ FROM (
     SELECT *, random() < 0.006 AS failed, (case_id * 7919 % 1000 / 1000.0) ^ 2.5 * 0.8 + 0.04 AS risk
     FROM (
         SELECT
-            id, CASE WHEN ruling <= 0 THEN id ELSE least(ruling / 5 * 15 + ruling % 5, :documents * 3 / 4) END AS case_id,
-            now() - interval '60 days' * (1 - id::float / :documents + 0.003 * sin(90.0 * id / :documents) + 0.003) AS at
+            id,
+            CASE WHEN ruling <= 0 THEN id ELSE least(ruling / 5 * 15 + ruling % 5, id - ruling) END AS case_id,
+            now() - interval '60 days' * (1.003 - id::float / :documents + 0.003 * sin(90.0 * id / :documents)) AS at
         FROM generate_series(1::bigint, :documents) id, LATERAL (SELECT id - :documents * 3 / 4 AS ruling) numbered
     ) placed
 ) drawn;
@@ -64,7 +65,7 @@ SELECT n, body, analytics.words_of('[PARTY_1]' || body) AS words
 FROM generate_series(0, 999) n, LATERAL (
     SELECT E' ajuizou ação e apresentou recurso.\n' || string_agg(
         coalesce(
-            (ARRAY['sentença', 'pedido', 'prova', 'dano moral', 'perícia', 'pensão', 'prescrição', 'usucapião'])[rarity],
+            (ARRAY['sentença', 'pedido', 'prova', 'dano moral', 'perícia', 'pensão', 'juros', 'usucapião'])[rarity],
             'termo' || rarity
         ) || CASE WHEN place % 60 = 0 THEN E'.\n' ELSE ' ' END, ''
     ) AS body
@@ -89,7 +90,8 @@ SELECT
     id, '[PARTY_1]' || body,
     '[{"start": 0, "end": 10, "label": "PERSON", "role": "party", "replacement": "[PARTY_1]"}]',
     '[{"start": 10, "end": 22, "weight": 0.4, "text": "ajuizou ação"}]',
-    withheld IS NOT DISTINCT FROM 'secret', false, CASE WHEN withheld = 'review' THEN '{doubtful_name}'::text[] ELSE '{}' END
+    withheld IS NOT DISTINCT FROM 'secret', false,
+    CASE WHEN withheld = 'review' THEN '{doubtful_name}'::text[] ELSE '{}' END
 FROM written JOIN wordings USING (n) ORDER BY id;
 
 INSERT INTO releases (document_id, withheld, digest, words)
@@ -97,4 +99,5 @@ SELECT id, withheld, sha256(convert_to('[PARTY_1]' || body, 'UTF8')), CASE WHEN 
 FROM written JOIN wordings USING (n) ORDER BY id;
 
 CREATE INDEX releases_by_word ON releases USING gin (words);
-SELECT setval(pg_get_serial_sequence('cases', 'id'), :documents), setval(pg_get_serial_sequence('documents', 'id'), :documents);
+SELECT setval(pg_get_serial_sequence('cases', 'id'), :documents);
+SELECT setval(pg_get_serial_sequence('documents', 'id'), :documents);

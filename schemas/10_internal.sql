@@ -90,7 +90,18 @@ CREATE FUNCTION analytics_internal.note(predicted boolean, validated boolean) RE
 LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
     SELECT CASE
         WHEN NOT predicted THEN 'Prediction is switched off for this court.'
-        WHEN validated IS NULL THEN 'The case has no scored first-instance decision.'
         WHEN NOT validated THEN 'This model is not validated for your court.'
+    END
+$$;
+
+-- For a case with no score, its decision's own note says why. Reading it takes the owner's rights.
+CREATE FUNCTION analytics_internal.case_note(of_case bigint, predicted boolean, validated boolean) RETURNS text
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog AS $$
+    SELECT CASE
+        WHEN predicted AND validated IS NULL THEN coalesce(
+            (SELECT min(note) FROM public.documents WHERE case_id = of_case AND kind = 'first_instance'),
+            'The case has no scored first-instance decision.'
+        )
+        ELSE analytics_internal.note(predicted, validated)
     END
 $$;

@@ -13,7 +13,7 @@ SELECT
     (score).probability AS reversal_probability,
     (score).model_version,
     (score).validated AS model_validated,
-    analytics_internal.note(predicted, (score).validated) AS prediction_note,
+    analytics_internal.case_note(case_id, predicted, (score).validated) AS prediction_note,
     (score).document_id AS scored_document_id
 FROM (
     SELECT c.*, (
@@ -30,7 +30,7 @@ SELECT
     (score).probability AS reversal_probability,
     (score).model_version,
     (score).validated AS model_validated,
-    analytics_internal.note(predicted, (score).validated) AS prediction_note
+    analytics_internal.case_note(case_id, predicted, (score).validated) AS prediction_note
 FROM (
     SELECT c.*, (
         SELECT s FROM analytics_internal.scores s

@@ -14,7 +14,8 @@ CREATE FUNCTION analytics.words_of(content text) RETURNS tsvector LANGUAGE sql I
             SELECT word, sum(octet_length(word)) OVER (ORDER BY word < 'a', word) AS bytes
             FROM (
                 SELECT DISTINCT word COLLATE "C"
-                FROM (SELECT DISTINCT unnest(string_to_array(replace(content, E'\n', ' '), ' ')) COLLATE "C" AS chunk) c,
+                -- Folding is the slow part, and most of a text's words are repeats.
+                FROM (SELECT DISTINCT unnest(string_to_array(replace(content, E'\n', ' '), ' ')) COLLATE "C") c (chunk),
                     regexp_split_to_table(analytics.fold(chunk), '[^a-z0-9\u00df-\u1fff\u3040-\ud7ff]+') word
                 WHERE length(word) BETWEEN 1 AND 100
             ) words
@@ -46,4 +47,5 @@ CREATE FUNCTION analytics.search(terms text) RETURNS SETOF analytics.documents L
     FROM unnest(analytics.matches(terms)) AS found (document_id) JOIN analytics.documents d USING (document_id)
     WHERE d.withheld IS DISTINCT FROM 'secret'
 $$;
-COMMENT ON FUNCTION analytics.search IS 'The documents whose anonymized text holds the terms, ignoring case and accents.';
+COMMENT ON FUNCTION analytics.search IS
+    'The documents whose anonymized text holds the terms, ignoring case and accents.';

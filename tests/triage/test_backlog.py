@@ -98,10 +98,12 @@ def test_a_case_has_one_row_with_the_score_of_its_latest_first_instance_decision
     docket.document(case)
     docket.scored(docket.case(waited=2), 0.3)
     docket.case(waited=1)
+    docket.document(docket.case(waited=0), note="No model for Italian.")
     assert backlog(docket, "reversal_probability, model_version, model_validated, prediction_note") == [
         (0.6, "own-2", True, None),
         (0.3, "starter-1", False, "This model is not validated for your court."),
         (None, None, None, "The case has no scored first-instance decision."),
+        (None, None, None, "No model for Italian."),
     ]
 
 
@@ -122,6 +124,15 @@ def test_a_court_without_prediction_shows_no_score_anywhere(docket):
         courts.configure(connection, "Livre", prediction=True)
         assert courts.without_prediction(connection, [pending, other, unlinked]) == {pending, unlinked}
     assert docket.row(unlinked).reversal_probability is None
+
+
+def test_workers_store_no_score_for_a_court_without_prediction(docket, desk):
+    configure(docket, "Restrito", prediction=False)
+    desk.add(docket.decision, court="RESTRITO", case_number="1/2024")
+    desk.add(docket.decision + "Intimem-se.", court="Livre", case_number="2/2024")
+    desk.work()
+    assert docket.change("SELECT document_id FROM scores") == [(2,)]
+    assert docket.change("SELECT id FROM documents WHERE probability IS NULL") == [(1,)]
 
 
 def test_workload_and_age_count_undecided_cases_by_court_and_subject(docket):

@@ -21,6 +21,13 @@ def test_sql_streams_long_answers_and_takes_any_read_only_statement(command):
     assert "Result" in command("sql", "explain select 1").stdout
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_sql_reads_a_file_as_any_editor_saves_it(command, encoding):
+    assert json.loads(command("sql", "-", "--json", input="select 'pensão' as a\r\n".encode(encoding)).stdout) == {
+        "a": "pensão"
+    }
+
+
 def test_sql_warns_when_a_query_shows_unvalidated_scores_bare(docket, command):
     query = "select max(reversal_probability) from analytics.documents"
     docket.scored(None, 0.25, validated=True)

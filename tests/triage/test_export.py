@@ -102,7 +102,7 @@ def test_a_failed_export_leaves_the_earlier_file_and_no_entry_in_the_trail(docke
     assert docket.change("SELECT * FROM audit") == []
 
 
-@settings(derandomize=True, max_examples=25, deadline=None)
+@settings(max_examples=25)
 @given(
     st.lists(
         st.sampled_from(["ação ", "Dvořák ", "(<b>\\ ", "§ º ", "_" * 300, "\n", "\n" * 60, "\f", "[PARTY_1] " * 20])

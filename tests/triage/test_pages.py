@@ -1,12 +1,16 @@
 import csv
 import io
+from itertools import chain, repeat
 from string import Formatter
+from unittest.mock import Mock
 
 import pytest
 
 from pauta.dashboard import snapshot
 from pauta.languages import knowledge
 from pauta.masking import ROLES
+from pauta.processes import wait_until
+from pauta.store.analytics import analyst_engine
 
 PAGES = ["/", "/backlog", "/backlog?state=decided", "/documents", "/quality", "/review"]
 MARKUP = "<script>alert(1)</script>"
@@ -135,6 +139,17 @@ def test_a_case_that_became_secret_is_hidden_before_the_next_snapshot(docket, vi
     assert listed(analyst, "q=7654321") == listed(analyst, "subject=Adoção") == []
     for page in ("/", "/backlog", "/backlog.csv", "/documents", "/cases/1"):
         assert not [word for word in ("7654321", "perícia") if word in analyst.get(page).text], page
+
+
+def test_a_large_database_is_refreshed_in_the_background_and_outlasts_a_failure(docket, monkeypatch):
+    snapshots = snapshot.Snapshots(analyst_engine(docket.settings))
+    for name, value in [("_FEW_ROWS", 0), ("_SHORTEST_REST_SECONDS", 0.01), ("_REST_TO_WORK", 0)]:
+        monkeypatch.setattr(snapshot, name, value)
+    monkeypatch.setattr(snapshot.reports, "failures", Mock(side_effect=chain([OSError()], repeat([]))))
+    docket.case()
+    assert len(snapshots.latest().cases["pending"]) == 0
+    with snapshots.kept_fresh():
+        assert wait_until(lambda: len(snapshots.latest().cases["pending"]) == 1, 60)
 
 
 def test_the_overview_counts_and_charts_the_backlog(docket, visit):

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from pauta.resources import data_folder
 from pauta.store.originals import Originals
+from pauta.store.redo import reprocess
 
 
 def correct(reviewer, document, value, action="mask", kind="witness"):
@@ -26,7 +27,9 @@ def test_a_reviewer_works_through_the_queue(docket, visit):
     docket.document(docket.case(secret=True), flagged=True)
     reviewer = visit("reviewer")
     assert reviewer.page("/review").xpath("//tbody//a/@href") == [f"/review/{first}", f"/review/{second}"]
-    facing = [[cell.text_content() for cell in row] for row in reviewer.page(f"/review/{first}").xpath("//tbody/tr")]
+    facing = [
+        [cell.text_content().strip() for cell in row] for row in reviewer.page(f"/review/{first}").xpath("//tbody/tr")
+    ]
     assert [f"Autora: {docket.party}", "Autora: [PARTY_1]"] in facing
     assert docket.row(first).anonymized_text is None
     assert approve(reviewer, first) == f"/review/{second}?said=approved"
@@ -73,6 +76,19 @@ def test_corrections_survive_masking_again_and_approval_holds_only_for_the_same_
     assert docket.row(document).withheld == "review"
     approve(reviewer, document)
     assert "xaxá" not in docket.row(document).anonymized_text
+
+
+def test_corrections_and_approval_survive_reprocessing_from_the_original(docket, desk, visit):
+    desk.add(docket.decision)
+    desk.work()
+    reviewer = visit("reviewer")
+    correct(reviewer, 1, "xaxá")
+    approve(reviewer, 1)
+    approved = docket.row(1).anonymized_text
+    reprocess(docket.engine, [], "convert", None, False)
+    desk.work()
+    assert docket.row(1).anonymized_text == approved
+    assert "xaxá" not in approved
 
 
 def test_a_text_that_changed_since_it_was_read_is_not_approved(docket, visit):

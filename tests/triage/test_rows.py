@@ -5,16 +5,14 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from pauta.export.rows import csv_lines, json_lines, table_lines
 
-quick = settings(derandomize=True, max_examples=100, deadline=None)
 cells = st.text(st.sampled_from('=+-@ \t\r\n",;aç\x1b\x85\u2028'), max_size=8)
 
 
-@quick
 @given(st.lists(st.tuples(cells, cells), max_size=4), st.booleans())
 def test_csv_keeps_every_cell_and_none_is_a_formula(rows, decimal_comma):
     written = "".join(csv_lines(["a", "b"], rows, decimal_comma))
@@ -23,7 +21,6 @@ def test_csv_keeps_every_cell_and_none_is_a_formula(rows, decimal_comma):
     assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for row in read for cell in row)
 
 
-@quick
 @given(st.lists(st.tuples(cells, cells), max_size=4))
 def test_a_row_is_one_line_as_json_and_in_a_table(rows):
     lines = "".join(json_lines(["a", "a"], rows)).splitlines()

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
-from benchmarks.triage import example_queries, fill
 
+from benchmarks.triage import example_queries, fill
 from pauta.store.ledger import mask_again
 
 DICTIONARY = Path(__file__).parents[2] / "docs" / "dictionary.md"

@@ -1,7 +1,5 @@
 """`pauta sql`."""
 
-import io
-import os
 import sys
 from typing import TYPE_CHECKING
 
@@ -56,12 +54,11 @@ def sql(query: str, as_json: bool, as_csv: bool) -> None:
 
 
 def _read_query(given: str) -> str:
-    """A file of SQL may be in any encoding that an editor saves, and an argument in that of an old terminal."""
-    from pauta.files.text import open_text
+    if given != "-":
+        return given.encode(errors="replace").decode()  # An argument can hold bytes that are no text.
+    from pauta.files.text import decode
 
-    data = sys.stdin.buffer.read() if given == "-" else os.fsencode(given)
-    plain = data.isascii() and b"\0" not in data
-    return data.decode() if plain else open_text(io.BytesIO(data), "The query").read().removeprefix("\ufeff")
+    return decode(sys.stdin.buffer.read(), "The query")
 
 
 def _warn_of_bare_scores(settings: "Settings", query: str, columns: list[str]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Generic, Protocol, TypeVar
 
+from pauta.export.paragraphs import reflow
 from pauta.records import PAGE_BREAK
 
 _PART_CHARACTERS = 40_000
@@ -42,8 +43,8 @@ def parts(text: str) -> list[range]:
     return [range(*bounds) for bounds in pairwise([*cuts, len(text)])]
 
 
-def lines(text: str, part: range, spans: Sequence[S], passages: Sequence[Stretch] = ()) -> list[list[Run[S]]]:
-    """The part's lines, each with its line end. A span is never cut, so that its two sides can face each other."""
+def paragraphs(text: str, part: range, spans: Sequence[S], passages: Sequence[Stretch] = ()) -> list[list[Run[S]]]:
+    """The part's paragraphs, each with its line end. A span is never cut, so that its two sides can face each other."""
     found: list[list[Run[S]]] = [[]]
     for run in _runs(text, part, spans, passages):
         start = run.start
@@ -52,7 +53,7 @@ def lines(text: str, part: range, spans: Sequence[S], passages: Sequence[Stretch
             start += len(piece)
             if piece[-1] in ("\n", PAGE_BREAK):
                 found.append([])
-    return [line for line in found if line]
+    return [paragraph for paragraph in found if paragraph]
 
 
 def _runs(text: str, part: range, spans: Sequence[S], passages: Sequence[Stretch]) -> Iterator[Run[S]]:
@@ -65,6 +66,7 @@ def _runs(text: str, part: range, spans: Sequence[S], passages: Sequence[Stretch
         for edge in (passage.start, passage.end)
         if not any(span.start < edge < span.end for span in inside.values())
     }
+    flowed = reflow(text[part.start : part.stop])
     for start, end in pairwise(sorted({part.start, part.stop, *(edge for edge in edges if edge in part)})):
         covering = (n for n, passage in enumerate(passages) if passage.start < end and start < passage.end)
-        yield Run(start, text[start:end], inside.get(start), next(covering, None))
+        yield Run(start, flowed[start - part.start : end - part.start], inside.get(start), next(covering, None))

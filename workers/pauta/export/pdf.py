@@ -10,6 +10,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from pauta.export.paragraphs import reflow
 from pauta.languages import knowledge
 from pauta.records import PAGE_BREAK
 
@@ -48,7 +49,9 @@ def _draw(canvas: Canvas, lines: list[str], footer: str) -> None:
 def _pages(text: str) -> Iterator[list[str]]:
     """Each page of the original starts a new one."""
     for page in text.split(PAGE_BREAK):
-        lines = [line for paragraph in page.strip().splitlines() for line in _wrap(paragraph)]
+        lines = [
+            line for paragraph in reflow(page).splitlines() if paragraph.strip() for line in ("", *_wrap(paragraph))
+        ][1:]
         for start in range(0, len(lines) or 1, _LINES_A_PAGE):
             yield lines[start : start + _LINES_A_PAGE]
 

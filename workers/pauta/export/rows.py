@@ -62,7 +62,9 @@ def _spreadsheet_cell(cell: Any, decimal_comma: bool) -> str:
 
 def _shown(cell: Any) -> str:
     """Control characters in a document must not drive the terminal."""
-    return f"{cell:.4g}" if isinstance(cell, float) and abs(cell) < 1 else _CONTROLS.sub(" ", _text(cell))
+    if isinstance(cell, float) and abs(cell) < 1:
+        return f"{cell:.4g}"
+    return f"{cell:f}" if isinstance(cell, Decimal) else _CONTROLS.sub(" ", _text(cell))
 
 
 def _text(cell: Any) -> str:

@@ -22,7 +22,8 @@ _COUNT = sa.text(f"""
     FROM analytics.documents WHERE {_OF_COURT} GROUP BY 1
 """)
 _PUBLISHABLE = sa.text(f"""
-    SELECT *, anonymized_text AS text FROM analytics.documents
+    SELECT {", ".join(FIELDS + SCORE_FIELDS)}
+    FROM (SELECT *, anonymized_text AS text FROM analytics.documents) documents
     WHERE withheld IS NULL AND status = 'done' AND {_OF_COURT} ORDER BY document_id
 """)
 

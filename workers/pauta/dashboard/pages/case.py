@@ -46,14 +46,14 @@ def _render(connection: sa.Connection, case: sa.Row[Any] | None, document: sa.Ro
 
 def _text(connection: sa.Connection, document: sa.Row[Any] | None) -> dict[str, object]:
     if document is None or document.anonymized_text is None:
-        return {"lines": [], "passages": []}
+        return {"paragraphs": [], "passages": []}
     parts = marking.parts(document.anonymized_text)
     page = Page.of(len(parts), 1)
     part = parts[page.number - 1]
     passages = reports.passages(connection, document.document_id)
-    lines = marking.lines(
+    paragraphs = marking.paragraphs(
         document.anonymized_text, part, reports.masks(connection, document.document_id, part), passages
     )
-    anchors = {run.passage: run.start for line in reversed(lines) for run in reversed(line)}
+    anchors = {run.passage: run.start for paragraph in reversed(paragraphs) for run in reversed(paragraph)}
     located = [(passage, sum(earlier.start <= passage.start for earlier in parts)) for passage in passages]
-    return {"page": page, "lines": lines, "passages": located, "anchors": anchors}
+    return {"page": page, "paragraphs": paragraphs, "passages": located, "anchors": anchors}

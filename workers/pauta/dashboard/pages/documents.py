@@ -25,7 +25,7 @@ def show() -> str:
         ids = snapshot.documents.select(state, reports.matching_documents(connection, terms) if terms else None)
         page = Page.of(len(ids), _PAGE_ROWS)
         rows = reports.documents(connection, ids[page.rows].tolist(), _SEARCHED_CHARACTERS if terms else 2 * _AFTER)
-    shown = [(row, excerpt(row.opening or "", terms)) for row in rows]
+    shown = [(row, excerpt(" ".join((row.opening or "").split()), terms)) for row in rows]
     return render_template("documents.html", snapshot=snapshot, terms=terms, state=state, page=page, rows=shown)
 
 

@@ -51,7 +51,7 @@ def show(document_id: int) -> str:
         "review.html",
         document=document,
         page=page,
-        lines=marking.lines(document.content, part, spans),
+        paragraphs=marking.paragraphs(document.content, part, spans),
         entities=_entities(document.content, spans),
         history=history,
         following=following,
