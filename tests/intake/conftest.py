@@ -1,12 +1,12 @@
 import pytest
-import sqlalchemy as sa
-from tests.fixtures.archives import write_files
 
 from pauta.intake.names import readable
 from pauta.jobs.producer import ingest
 from pauta.store import status
 from pauta.store.cases import link_document
 from pauta.store.engine import database
+from tests.fixtures.archives import write_files
+from tests.fixtures.ledger import query
 
 
 class Court:
@@ -24,10 +24,8 @@ class Court:
         sheets = [write_files(self.folder.parent / "sheets", {"m.csv": sheet}) / "m.csv"] if sheet else []
         return ingest([self.folder / path for path in paths], self.settings, sheets, progress=False, **options)
 
-    def sql(self, query, **parameters):
-        with self.engine.begin() as connection:
-            result = connection.execute(sa.text(query), parameters)
-            return [tuple(row) for row in result] if result.returns_rows else None
+    def sql(self, statement, **values):
+        return query(self.settings, statement, **values)
 
     def counts(self):
         with self.engine.connect() as connection:
@@ -44,8 +42,8 @@ class Court:
             link_document(connection, self.id_of(name), number)
 
     def case_of(self, name, columns="case_number"):
-        query = f"SELECT {columns} FROM documents LEFT JOIN cases ON cases.id = case_id WHERE documents.id = :id"
-        (row,) = self.sql(query, id=self.id_of(name))
+        select = f"SELECT {columns} FROM documents LEFT JOIN cases ON cases.id = case_id WHERE documents.id = :id"
+        (row,) = self.sql(select, id=self.id_of(name))
         return row if len(row) > 1 else row[0]
 
 

@@ -1,10 +1,13 @@
+import json
 from datetime import date
 from itertools import permutations
 
 import pytest
-from tests.fixtures.archives import zipped
 
+from pauta.jobs import recorder
 from pauta.jobs.ingest_summary import summary
+from tests.fixtures.archives import zipped
+from tests.fixtures.ledger import decision
 
 NUMBER = "0012345-60.2021.4.05.9999"
 
@@ -74,6 +77,30 @@ def test_late_secrecy_or_parties_withdraw_the_whole_case_and_nothing_else(court,
     publish(court)
     court.ingest(sheet=sheet)
     assert withdrawn(court) == ({court.id_of("a.pdf"), court.id_of("b.pdf")} if withdraws else set())
+
+
+def test_workers_mask_again_after_a_late_party_and_withhold_after_late_secrecy(court, desk):
+    text = decision(1, extra=f"Processo nº {NUMBER}\nO imóvel de zebedeu fictício fica na esquina.")
+    court.write({"t.jsonl": json.dumps({"id": "a", "text": text})})
+    court.ingest(".", sheet="file;court\na;TRF5")
+    desk.work()
+    assert court.case_of("t.jsonl!/a", "case_number, court") == (NUMBER, "TRF5")
+    assert "zebedeu" in desk.column("SELECT text FROM masks")[0]
+    court.ingest(sheet=f"Processo;Partes\n{NUMBER};Zebedeu Fictício")
+    assert desk.published()[0].anonymized_text is None
+    desk.work()
+    assert "zebedeu" not in desk.column("SELECT text FROM masks")[0]
+    court.ingest(sheet="Arquivo;Segredo de justiça\na;Sim")
+    desk.work()
+    assert [(row.status, row.anonymized_text, row.withheld) for row in desk.published()] == [("done", None, "secret")]
+
+
+def test_texts_of_one_case_are_combined_across_commits(court, monkeypatch):
+    monkeypatch.setattr(recorder, "_ROWS_PER_COMMIT", 1)
+    court.ingest(
+        texts=[{"text": born, "case_number": NUMBER, "birth_date": born} for born in ("1941-12-25", "1990-01-01")]
+    )
+    assert court.sql("SELECT birth_date FROM cases") == [(date(1941, 12, 25),)]
 
 
 def test_the_same_sheet_again_does_no_work_and_piles_up_no_rows(court):

@@ -4,7 +4,6 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from tests.fixtures.archives import zipped
 
 from pauta.errors import DocumentError, InputError, OutageError
 from pauta.intake import walk
@@ -13,6 +12,7 @@ from pauta.jobs.producer import ingest
 from pauta.store.originals import Originals
 from pauta.store.sources import erase_sources
 from pauta.store.status import Counts
+from tests.fixtures.archives import zipped
 
 ARCHIVE = {
     "a.pdf": "a",

@@ -124,6 +124,8 @@ def test_paths_from_another_machine_lose_the_folder_they_share(tmp_path):
         ("Ana V. Fictícia v. Beto X. Fictício", ["Ana V. Fictícia", "Beto X. Fictício"]),
         ("['Ana Fictícia', 'Beto Fictício']", ["Ana Fictícia", "Beto Fictício"]),
         ([{"nome": "Ana Fictícia", "polo": "AT"}, "INSS"], ["Ana Fictícia", "INSS"]),
+        ({"nome": "Mario", "cognome": "Finto"}, ["Mario Finto"]),
+        ("<b>Ana D&#39;Exemplo</b><br>Beto Fictício", ["Ana D'Exemplo", "Beto Fictício"]),
         ("Parte autora", []),
     ],
 )

@@ -4,12 +4,12 @@ import uuid
 import fsspec
 import pytest
 from moto.server import ThreadedMotoServer
-from tests.fixtures.archives import zipped
 
 from pauta.errors import DocumentError, InputError, OutageError
 from pauta.files.remote import public_url
 from pauta.jobs.producer import ingest
 from pauta.store.originals import Originals
+from tests.fixtures.archives import zipped
 
 
 @pytest.fixture(scope="module")

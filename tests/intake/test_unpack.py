@@ -11,7 +11,6 @@ from datetime import date
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.fixtures.archives import tarred, write_files, zipped
 
 from pauta.intake import budget
 from pauta.intake.found import Document, SetAside
@@ -19,6 +18,7 @@ from pauta.intake.names import readable
 from pauta.intake.unpack import unpack
 from pauta.intake.walk import open_root
 from pauta.settings import Settings
+from tests.fixtures.archives import tarred, write_files, zipped
 
 NOISE = random.Random(0).randbytes(200_000)
 DEFAULTS = Settings.model_construct()

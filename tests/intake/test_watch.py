@@ -1,10 +1,10 @@
 import sys
 
 import pytest
-from tests.fixtures.archives import zipped
 
 from pauta.intake import settling
 from pauta.jobs import watcher
+from tests.fixtures.archives import zipped
 
 PDF = b"%PDF-1.7\nbody\n%%EOF\n"
 

@@ -1,5 +1,6 @@
 """The values in a metadata sheet's cells. A reader raises ValueError with words that follow the value in a sentence."""
 
+import html
 import re
 from collections.abc import Mapping
 from datetime import date
@@ -82,10 +83,11 @@ def parties(value: Any) -> list[str]:
     """Each name in a cell, without words such as `Autor:` and `e outros`."""
     if isinstance(value, Mapping):
         named = [item for key, item in value.items() if pattern("name_keys").fullmatch(words(key))]
-        return parties(named or list(value.values()))
+        return parties(" ".join(filter(None, map(text, named))) or list(value.values()))
     if isinstance(value, list):
         return [name for item in value for name in parties(item)]
-    listed = re.sub(r"\(([^()]*)\)", _aside, text(value) or "")
+    listed = html.unescape(re.sub(r"<[^<>]*>", ";", text(value) or ""))  # Exports from web systems keep markup.
+    listed = re.sub(r"\(([^()]*)\)", _aside, listed)
     listed = re.sub(r"\b(\w+)\s*:", lambda match: ";" if is_role(match[1]) else f"{match[1]};", listed)
     pieces = (" ".join(piece.split()) for piece in re.split(r"[;|\n\[\]\"]|\s[/–-]\s", listed))
     names = (name.strip(" ,'") for piece in pieces for name in _split_names(piece))

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from tqdm import tqdm
 
 from pauta.intake.facts import Description
-from pauta.intake.found import Document, Found
+from pauta.intake.found import Content, Document, Found
 from pauta.jobs.dispatch import Dispatcher
 from pauta.settings import Settings
 from pauta.store import descriptions, ledger, sources
@@ -56,16 +56,15 @@ class Recorder:
         return transact(self._engine, work)
 
     def add_all(self, found: Iterable[Found], bar: "tqdm[Any] | None") -> None:
+        with_texts = None  # The import of whatever metadata comes in rows of ready text.
         for chunk in _commits(found):
-            contents = [item.content for item in chunk if isinstance(item, Document)]
-            try:
-                self._originals.put_all({content.sha256: content.file for content in contents})
-            finally:
-                for content in contents:
-                    content.file.close()
-            self.tally += self._write(partial(self._record, chunk))
+            self._store_originals([item.content for item in chunk if isinstance(item, Document)])
+            with_texts = with_texts or Import(self.transact(descriptions.now))
+            self.tally += self._write(partial(self._record, chunk, with_texts))
             if bar is not None:
                 bar.update(len(chunk))
+        if with_texts:
+            self._write(partial(descriptions.drop_superseded, finished=with_texts))
 
     def describe(self, rows: Collection[Description], scope: str, lift_secrecy: bool) -> Import:
         started = Import(self.transact(descriptions.now), scope, lift_secrecy)
@@ -79,13 +78,18 @@ class Recorder:
         self._link(self._write(partial(descriptions.widen, finished=started)))
         self._write(partial(descriptions.drop_superseded, finished=started))
 
-    def _record(self, found: list[Found], connection: sa.Connection) -> sources.Tally:
+    def _store_originals(self, contents: list[Content]) -> None:
+        try:
+            self._originals.put_all({content.sha256: content.file for content in contents})
+        finally:
+            for content in contents:
+                content.file.close()
+
+    def _record(self, found: list[Found], with_texts: Import, connection: sa.Connection) -> sources.Tally:
         tally, document_ids = sources.record(connection, self.batch_id, found)
         documents = (item for item in found if isinstance(item, Document))
         if own := [replace(item.description, file=item.content.sha256) for item in documents if item.description]:
-            with_texts = Import(descriptions.now(connection))
             document_ids |= descriptions.record(connection, own, with_texts)
-            descriptions.drop_superseded(connection, with_texts)
         link_documents(connection, dict.fromkeys(document_ids))
         return tally
 

@@ -1,18 +1,19 @@
 """Importing metadata. Each step is safe to repeat, and says which documents must then be put in their cases again."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
 
-from pauta.intake.facts import Description, Facts, registry
+from pauta.intake.facts import FIELDS, Description, Facts, registry
 from pauta.intake.names import name_key, path_key, readable
 from pauta.store import case_facts
 from pauta.store.bulk import insert_all
 from pauta.store.tables.sources import case_files
 
+_SAID_BEFORE = sa.text(f"SELECT id, {', '.join(FIELDS)} FROM cases WHERE id = ANY(:ids) AND described_at = :at")
 _AFFECTED = sa.text("""
     SELECT document_id FROM sources WHERE name_key = ANY(:names) AND document_id IS NOT NULL
     UNION SELECT unnest(document_ids) FROM case_files WHERE case_id = ANY(:cases)
@@ -48,14 +49,14 @@ def now(connection: sa.Connection) -> datetime:
 
 
 def record(connection: sa.Connection, descriptions: Sequence[Description], into: Import) -> set[int]:
-    """Store rows of metadata. All the rows of one case, or of one file with no number, must come in one call."""
+    """Store rows of metadata, best in whole `groups`."""
     keys = [
         (row.case_number, registry(row.case_number, row.facts.court)) if row.case_number else None
         for row in descriptions
     ]
     found = case_facts.find_or_add(connection, set(filter(None, keys)))
     case_ids = [found[key] if key else None for key in keys]
-    merged: dict[int | str, Facts] = {}
+    merged = _said_before(connection, found.values(), into)
     for row, case_id in zip(descriptions, case_ids, strict=True):
         subject = case_id or _key(row)
         merged[subject] = merged[subject].beside(row.facts) if subject in merged else row.facts
@@ -75,6 +76,12 @@ def widen(connection: sa.Connection, finished: Import) -> set[int]:
 
 def drop_superseded(connection: sa.Connection, finished: Import) -> None:
     connection.execute(_DROP_SUPERSEDED, {"at": finished.at})
+
+
+def _said_before(connection: sa.Connection, case_ids: Collection[int], into: Import) -> dict[int | str, Facts]:
+    """Rows of ready text come as a stream, so earlier ones of the same import are combined with these."""
+    rows = connection.execute(_SAID_BEFORE, {"ids": list(case_ids), "at": into.at}).all()
+    return {case_id: replace(Facts(*facts), parties=()) for case_id, *facts in rows}
 
 
 def _key(row: Description) -> str:
@@ -121,7 +128,7 @@ def _file_row(
 
 
 def groups(descriptions: Collection[Description]) -> Collection[list[Description]]:
-    """The rows that must be recorded together."""
+    """The rows of each case, or of each file that has no number."""
     together: dict[tuple[str, str], list[Description]] = {}
     for row in descriptions:
         together.setdefault((row.case_number, "") if row.case_number else ("", _key(row)), []).append(row)
