@@ -8,6 +8,7 @@ GRANT SELECT ON ALL TABLES IN SCHEMA analytics TO pauta_reviewer, pauta_analyst;
 GRANT USAGE ON SCHEMA public TO pauta_worker, pauta_reviewer;
 GRANT SELECT ON alembic_version, batches, courts, corrections, approvals TO pauta_worker, pauta_reviewer;
 GRANT SELECT, INSERT, UPDATE, DELETE ON masks, releases, jobs TO pauta_worker, pauta_reviewer;
+GRANT SELECT, INSERT ON policies TO pauta_worker, pauta_reviewer;
 
 -- Workers process documents. They can't approve a text, read an account or rewrite an earlier score.
 GRANT SELECT, INSERT, UPDATE, DELETE ON documents, cases, drafts, texts, slices, inferences TO pauta_worker;

@@ -65,6 +65,18 @@ def test_an_added_mask_covers_the_whole_case_and_a_lifted_one_only_its_document(
     assert "xaxá" in docket.row(sibling).anonymized_text
 
 
+def test_a_correction_keeps_the_policy_that_each_document_was_masked_by(docket, visit):
+    case, reviewer = docket.case(), visit("reviewer")
+    document, sibling = docket.document(case, flagged=True), docket.document(case)
+    docket.mask(document, strategy="omissis")
+    docket.mask(sibling, deny=["perícia"])
+    approve(reviewer, document)
+    correct(reviewer, document, "xaxá")
+    approve(reviewer, document)
+    assert "dona OMISSIS" in docket.row(document).anonymized_text
+    assert not [word for word in ("perícia", "xaxá") if word in docket.row(sibling).anonymized_text]
+
+
 def test_corrections_survive_masking_again_and_approval_holds_only_for_the_same_text(docket, visit):
     document, reviewer = docket.document(flagged=True), visit("reviewer")
     correct(reviewer, document, "xaxá")

@@ -19,7 +19,6 @@ from pauta.dashboard.context import Site, here, site
 from pauta.dashboard.pages import backlog, case, documents, overview, quality, review
 from pauta.dashboard.snapshot import Snapshots
 from pauta.errors import DocumentError, InputError, OutageError
-from pauta.masking import load_policy
 from pauta.settings import Settings
 from pauta.store.accounts import list_accounts
 from pauta.store.analytics import analyst_engine, reviewer_engine
@@ -43,9 +42,7 @@ def create_app(settings: Settings) -> Flask:
         if not list_accounts(connection):
             log.warning("Nobody can log in yet. Make an account with: pauta users add NAME --role reviewer")
     app = Flask(__name__)
-    app.extensions["pauta"] = Site(
-        analyst, reviewer, Snapshots(analyst), Originals(settings), load_policy(settings.policy)
-    )
+    app.extensions["pauta"] = Site(analyst, reviewer, Snapshots(analyst), Originals(settings))
     app.url_map.converters["id"] = _Id
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(here=here, languages=wording.languages)

@@ -8,7 +8,6 @@ import sqlalchemy as sa
 from flask import current_app, g, request
 
 from pauta.dashboard.snapshot import Snapshots
-from pauta.masking import Policy
 from pauta.store.accounts import Account
 from pauta.store.originals import Originals
 
@@ -23,7 +22,6 @@ class Site:
     reviewer: sa.Engine
     snapshots: Snapshots
     originals: Originals
-    policy: Policy
 
 
 @dataclass(frozen=True, slots=True)

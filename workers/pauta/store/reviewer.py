@@ -6,12 +6,11 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
-from pauta.masking import Policy
 from pauta.masking.page import Page, fold, squeeze
 from pauta.records import Correction
 from pauta.store import audit
-from pauta.store.masks import mask_now
-from pauta.store.releases import release
+from pauta.store.masks import lock_cases, mask_now
+from pauta.store.releases import by_policy, release
 from pauta.store.tables.cases import cases
 from pauta.store.tables.ledger import documents
 from pauta.store.tables.results import masks, texts
@@ -63,14 +62,16 @@ def mentions(connection: sa.Connection, document_id: int, value: str) -> bool:
     return any(Page(content).occurrences([squeeze(fold(value))]))
 
 
-def correct(connection: sa.Connection, actor: str, document_id: int, correction: Correction, policy: Policy) -> None:
-    """Keep the correction for good, and mask the document and the rest of its case again with it."""
+def correct(connection: sa.Connection, actor: str, document_id: int, correction: Correction) -> None:
+    """Keep the correction for good, and mask the document and the rest of its case again, each by its own policy."""
+    lock_cases(connection, [document_id])
     change = {"masked": correction.masked, "label": correction.label, "role": correction.role}
     row = corrections.insert().values(document_id=document_id, value=correction.value, **change)
     correction_id = connection.scalar(row.returning(corrections.c.id))
     case = sa.select(documents.c.case_id).where(documents.c.id == document_id).correlate(None).scalar_subquery()
     siblings = connection.scalars(sa.select(documents.c.id).where(documents.c.case_id == case))
-    mask_now(connection, {document_id, *siblings}, policy)
+    for policy, document_ids in by_policy(connection, {document_id, *siblings}):
+        mask_now(connection, document_ids, policy)
     action = "add_mask" if correction.masked else "lift_mask"
     audit.record(connection, actor, action, document_id, correction=correction_id, label=correction.label)
 

@@ -76,7 +76,7 @@ def correct(document_id: int) -> Response:
     with site().reviewer.begin() as connection:
         found = reviewer.mentions(connection, document_id, correction.value)
         if found:
-            reviewer.correct(connection, account().name, document_id, correction, site().policy)
+            reviewer.correct(connection, account().name, document_id, correction)
     return _back_to(document_id, ("masked" if correction.masked else "lifted") if found else "not_found")
 
 

@@ -28,8 +28,17 @@ releases = sa.Table(
     sa.Column("digest", sa.LargeBinary, nullable=False),
     # NULL while the text is withheld, so that no search can probe it.
     sa.Column("words", TSVECTOR),
+    # The digest of its row in `policies`. With a foreign key, every worker would lock that one row.
+    sa.Column("policy", sa.LargeBinary),
     sa.Index("releases_withheld", "withheld", "document_id", postgresql_where=sa.text("withheld IS NOT NULL")),
     sa.Index("releases_by_word", "words", postgresql_using="gin"),
+)
+
+policies = sa.Table(
+    "policies",
+    metadata,
+    sa.Column("digest", sa.LargeBinary, primary_key=True),
+    sa.Column("content", JSONB, nullable=False),
 )
 
 corrections = sa.Table(
