@@ -68,6 +68,7 @@ IN_DOUBT = {
     "name on the line under a judge's": ("en", "The case was heard by Judge {|Thistlewood}\n«{|Marchbanks}» appeals."),
     "name beside a lawyer's": ("pt", "Advogada: {|Nair Sucupira} «{|Ivo Tamboril}»"),
     "numbered paragraph after a judge": ("en", "JONES, Judge.1. «{|Orson Thistlewood}» (Worker) lost below."),
+    "tagged into a judge's name": ("pt", "Relator: Des. {|Ugo Sucupira\n«Tamboril»} fugiu."),
     "next heading": ("pt", "«{|Ivo Tamboril}»\nAdvogada: Nair Sucupira"),
     "president of anything": ("it", "Il presidente «{|Lapo Brusaferri}» firmò il bilancio."),
     "a judge's relative": ("pt", "A esposa do juiz, «{|Nair Sucupira}», viu o acidente."),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pauta.masking.policy import OFFICIALS
 from pauta.masking.reading import Finding, Reading
-from pauta.masking.runs import Run
+from pauta.masking.runs import CERTAIN, Run
 from pauta.masking.surroundings import (
     in_capital_prose,
     is_body,
@@ -15,6 +15,7 @@ from pauta.masking.surroundings import (
     starts_sentence,
 )
 from pauta.masking.words import Vocabulary
+from pauta.records import Entity
 
 _PERSONAL_NUMBERS = {"CPF", "RG", "FISCAL_CODE", "OAB", "CNH"}
 _NUMBER_REACH = 14
@@ -89,17 +90,13 @@ class Evidence:
         if not run.is_cued or is_body(self._reading, run):
             return False
         first, has_name = run.solid[0], any(word.kind == "name" for word in run.solid)
-        fills_heading = run.in_heading and (len(run.names) > 1 or run.role not in OFFICIALS)
         if thing := self._reading.thing_at(first.start):
-            is_mistaken = has_name and run.introduced and thing.label != "LOCATION"
-            return is_mistaken or (fills_heading and len(run.names) > 1 and thing.end <= run.end + 1)
-        if has_name or fills_heading:
-            return True
-        if run.role in OFFICIALS and len(run.words) == 1 and not run.closes_list:
+            return _outweighs(run, thing) or (has_name and run.introduced and thing.label != "LOCATION")
+        if run.role in OFFICIALS and len(run.words) == 1 and not (has_name or run.closes_list):
             return False
-        if first.capitals:
-            return len(run.solid) > 1 and not in_capital_prose(self._reading, run)
-        return len(first.key) > 2
+        if has_name or run.in_heading:
+            return True
+        return len(run.solid) > 1 and not in_capital_prose(self._reading, run) if first.capitals else len(first.key) > 2
 
     def _has_common_names(self, run: Run) -> bool:
         """A common given name or surname makes a person with no other evidence, even in a company's name."""
@@ -126,3 +123,9 @@ class Evidence:
             return not unknown[0].capitals and not reading.starts_line(run.start, allowing=0)
         first_is_plain = starts_sentence(reading, run.words[0]) and not unknown[0].capitals
         return not reading.tagged_people and len(unknown) - first_is_plain > 1
+
+
+def _outweighs(run: Run, thing: Entity) -> bool:
+    """Whether the cue before a full name beats the tagger's reading of it as a company or a place."""
+    is_whole = run.introduced and len(run.names) > 1 and thing.end <= run.end + 1
+    return is_whole and (run.in_heading or run.role != "party" or thing.score < CERTAIN)

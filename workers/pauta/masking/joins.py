@@ -2,6 +2,7 @@
 
 import re
 
+from pauta.masking.policy import OFFICIALS
 from pauta.masking.reading import Reading
 from pauta.masking.words import Word
 
@@ -49,6 +50,8 @@ def _changes_case(group: list[Word], word: Word) -> bool:
 def _wraps(reading: Reading, group: list[Word], word: Word) -> bool:
     """Whether a name goes on in the next line. If a party's name were joined to a judge's, it would be kept."""
     last = group[-1]
+    if reading.goes_on(word.end) and not reading.wraps(last.end) and _follows_office(reading, group[0]):
+        return False
     if last.tag and word.tag:
         is_fragment = len(group) == 1 or word.end >= word.tag.end
         return last.tag is word.tag and (is_fragment or not _begins_name(reading, group, word))
@@ -58,6 +61,10 @@ def _wraps(reading: Reading, group: list[Word], word: Word) -> bool:
     if len(group) == 1 and not last.sure:
         return not reading.starts_line(last.start, allowing=0)
     return reading.wraps(last.end) and not word.sure and not _begins_name(reading, group, word)
+
+
+def _follows_office(reading: Reading, word: Word) -> bool:
+    return any(cue.meaning.before in OFFICIALS for cue in reading.cues_within(word.start - 20, word.start))
 
 
 def _begins_name(reading: Reading, group: list[Word], word: Word) -> bool:
@@ -76,6 +83,7 @@ def _links(reading: Reading, last: Word, between: list[str], word: Word) -> bool
         return False
     if same_tag or is_surname:
         return True
-    if word.tag or reading.thing_at(word.start) or (word.capitals and not last.capitals):
+    thing = reading.thing_at(word.start)
+    if word.tag or (thing and thing.start > last.start) or (word.capitals and not last.capitals):
         return last.tag is None and word.tag is not None and last.kind == "name"
     return word.kind != "soft" or last.tag is None

@@ -9,7 +9,7 @@ from pauta.masking.reading import Reading
 from pauta.masking.words import SURE, Word
 from pauta.records import Entity, Role
 
-_CERTAIN = 0.9
+CERTAIN = 0.9
 _TAGGER_AGREES = 0.6
 _LONGEST_NAME = 12
 _NO_INITIAL = re.compile(r".(?:\d|\.[a-z]\.)|N\.? ?\d")  # R5, S.r.l., N. 12
@@ -51,7 +51,7 @@ class Run:
 
     @property
     def is_certain(self) -> bool:
-        return self.tag is not None and self.tag.score >= _CERTAIN
+        return self.tag is not None and self.tag.score >= CERTAIN
 
     def tagger_says(self, role: Role | None) -> bool:
         return self.tag is not None and self.tag.role == role and self.tag.role_score >= _TAGGER_AGREES
