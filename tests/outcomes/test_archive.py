@@ -80,4 +80,4 @@ def test_splits_by_the_date_of_the_ruling_or_else_the_year_in_the_number(connect
     assert {example.date.year for example in archive_splits(connection, "pt").test} == {2017, 2018, 2019}
     connection.commit()
     printed = command("evaluate", "baselines", "--from-db", "--json", env={"PAUTA_DATABASE_URL": settings.database_url})
-    assert json.loads(printed)["subsets"]["all"] == {"cases": 6, "reversed": 3}
+    assert json.loads(printed)["subsets"]["all"] == {"cases": 6, "reversed": 3, "too_few": True}

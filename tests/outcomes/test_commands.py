@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import pytest
 from sklearn.metrics import brier_score_loss
-from tools.tiny_models import labelled_decisions, write_rows
 
 from pauta.ml.card import read_card, write_card
 from pauta.pipeline.analyse import Analyser
 from pauta.records import Text
 from pauta.settings import Settings
+from tools.tiny_models import labelled_decisions, write_rows
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,10 @@ import json
 
 import pytest
 import torch
-from tools.tiny_models import write_rows
 from transformers import BertTokenizer, BigBirdConfig, BigBirdModel
 
 from pauta.ml import hub_classifier
+from tools.tiny_models import write_rows
 
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "autos", "nulidade", "regular"]
 

@@ -90,7 +90,7 @@ def test_beating_the_base_rate_takes_real_skill_and_enough_cases():
     assert beats_base_rate(labels, 0.25 + 0.5 * noisy(labels, 0.25, seed=0))
     assert not beats_base_rate(labels, 0.45 + 0.1 * noisy(labels, 0.5, seed=0))
     assert not beats_base_rate(labels, np.full(400, 0.5))
-    assert not beats_base_rate([0, 1, 0, 1], [0, 1, 0, 1])
+    assert not beats_base_rate(labels[:20], labels[:20])
 
 
 def test_holm_steps_down():

@@ -156,6 +156,7 @@ ENGLISH = {
         "We affirm the conviction but vacate the sentence.",
         "We affirm the convictions and remand for resentencing.",
         "The appeal is allowed in part.",
+        "On count one, we reverse. " + "The record on count two is clear. " * 40 + "We affirm.",
         "We remand with instructions to vacate the second conviction. We affirm the first.",
         "The judgment is affirmed as modified.",
         "AFFIRMED in part; REVERSED in part.",

@@ -52,9 +52,12 @@ def evaluate(arguments: tuple[str, ...], as_json: bool, html: Path | None, from_
     for the tagger in use. DATA is a labelled file, or a folder with a test file. With no MODEL, DATA is a file of
     ready predictions, with the columns y_true, y_pred and perhaps model and probability.
     """
+    from pauta.ml.card import is_model
+
     models, data = (arguments, None) if from_db else (arguments[:-1], Path(arguments[-1]))
-    if data and not data.exists():
-        raise click.UsageError(f"{data} doesn't exist. The last argument is the data to test on.")
+    if data and (is_model(data) or not data.exists()):
+        problem = "is a model" if data.exists() else "doesn't exist"
+        raise click.UsageError(f"{data} {problem}. The last argument is the data to test on, or give --from-db.")
     if html and not html.parent.is_dir():
         raise click.UsageError(f"The folder {html.parent} doesn't exist.")
     if any(map(_is_tagger, models)):

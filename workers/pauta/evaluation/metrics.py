@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 RESAMPLES = 1000
 CALIBRATION_BINS = 10
 _CELLS_A_BATCH = 1_000_000
+_FEWEST_CASES = 30
 _FEWEST_OF_A_CLASS = 5
 
 
@@ -68,9 +69,14 @@ def best_threshold(labels: ArrayLike, probabilities: ArrayLike) -> float:
 
 def beats_base_rate(labels: ArrayLike, probabilities: ArrayLike) -> bool:
     """Whether the Brier score is surely better than that of always saying the share of these cases reversed."""
-    if np.bincount(np.asarray(labels, dtype=int), minlength=2).min() < _FEWEST_OF_A_CLASS:
+    if too_few(np.size(labels), int(np.sum(labels))):
         return False
     return estimate(labels, labels, probabilities)["brier_skill"].low > 0
+
+
+def too_few(cases: int, positives: int) -> bool:
+    """The bootstrap can't see how much a handful of cases leaves to chance."""
+    return cases < _FEWEST_CASES or min(positives, cases - positives) < _FEWEST_OF_A_CLASS
 
 
 def calibration_bin(probabilities: Floats) -> NDArray[np.int64]:

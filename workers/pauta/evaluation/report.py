@@ -11,22 +11,17 @@ from pauta.errors import InputError
 from pauta.evaluation.bias import NameSwap
 from pauta.evaluation.comparison import Comparison, compare
 from pauta.evaluation.curves import Curves, curves
-from pauta.evaluation.metrics import Estimate, Floats, beats_base_rate, estimate
+from pauta.evaluation.metrics import Estimate, Floats, beats_base_rate, estimate, too_few
 from pauta.evaluation.scores import Scores
 
 _LONGEST = {"longest_10_percent": 0.1, "longest_1_percent": 0.01}
-_FEW_CASES = 30
 
 
 @dataclass(frozen=True, slots=True)
 class Subset:
     cases: int
     reversed: int
-
-    @property
-    def too_few(self) -> bool:
-        """The bootstrap can't see how much so few cases leave to chance."""
-        return self.cases < _FEW_CASES or self.reversed in (0, self.cases)
+    too_few: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +51,16 @@ def make_report(labels: Floats, scores: Mapping[str, Scores], lengths: Floats | 
         notes = [*notes, f"Left out {abstained:,} of {len(labels):,} cases, on which a system abstained."]
     chosen = {"all": scored} | ({} if lengths is None else _longest(scored, lengths))
     return Report(
-        subsets={name: Subset(len(cases), int(labels[cases].sum())) for name, cases in chosen.items()},
+        subsets={name: _subset(labels[cases]) for name, cases in chosen.items()},
         systems={name: _system(labels, own, chosen) for name, own in scores.items()},
         comparisons=compare(labels[scored], {name: own.predicted[scored] for name, own in scores.items()}),
         notes=list(notes),
     )
+
+
+def _subset(labels: Floats) -> Subset:
+    counts = len(labels), int(labels.sum())
+    return Subset(*counts, too_few(*counts))
 
 
 def _longest(cases: NDArray[np.intp], lengths: Floats) -> dict[str, NDArray[np.intp]]:

@@ -27,6 +27,7 @@ class Grammar:
     giveaways: Pattern
     panel: Pattern
     conclusion: Pattern
+    binding: Pattern
     end: Pattern
     after_majority: Pattern
     citation: Pattern
@@ -85,7 +86,10 @@ def _compile(language: str) -> Grammar:
         citation=pattern(layout.get("citation"), prefix=""),
         first_instance=tuple(map(pattern, kinds["first_instance"])),
         appellate=tuple(map(pattern, kinds["appellate"])),
-        **{name: pattern(layout.get(name)) for name in ("panel", "conclusion", "end", "after_majority", "no_result")},
+        **{
+            name: pattern(layout.get(name))
+            for name in ("panel", "conclusion", "binding", "end", "after_majority", "no_result")
+        },
         **{name: pattern(kinds.get(name)) for name in ("narrative", "remanded", "follow_up", "appeal", "filing")},
     )
 

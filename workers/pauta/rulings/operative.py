@@ -10,6 +10,7 @@ _FORMULA_LENGTH = 1200
 _FORMULAS_TRIED = 8
 _LARGEST_GAP = 900
 _HEADNOTE_LENGTH = 6000
+_BINDING_LEAD = 200
 
 
 def operative_statements(flat: str, grammar: Grammar) -> list[Statement]:
@@ -57,7 +58,12 @@ def _last_run(flat: str, grammar: Grammar) -> list[Statement]:
     first = len(own) - 1
     while first > 0 and own[first].start - own[first - 1].end < _LARGEST_GAP:
         first -= 1
-    return own[first:]
+    return [*(statement for statement in own[: max(first, 0)] if _binds(flat, grammar, statement)), *own[first:]]
+
+
+def _binds(flat: str, grammar: Grammar, statement: Statement) -> bool:
+    """Some wordings rule wherever they stand, as when an opinion reverses on one issue and affirms on the last."""
+    return grammar.binding.search(flat, max(statement.start - _BINDING_LEAD, 0), statement.end) is not None
 
 
 def _uncited(flat: str, grammar: Grammar, statements: Iterable[Statement]) -> list[Statement]:
