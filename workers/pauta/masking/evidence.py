@@ -14,7 +14,7 @@ from pauta.masking.surroundings import (
     is_town,
     starts_sentence,
 )
-from pauta.masking.words import Vocabulary
+from pauta.masking.words import Vocabulary, Word
 from pauta.records import Entity
 
 _PERSONAL_NUMBERS = {"CPF", "RG", "FISCAL_CODE", "OAB", "CNH"}
@@ -49,9 +49,9 @@ class Evidence:
             return False
         if run.is_sure:
             return not (self._is_ordinary(run) or is_statute(reading, run) or is_town(reading, run))
-        if not run.solid or is_eponym(reading, run) or is_statute(reading, run):
-            return False
-        return self._is_hinted(run) or self._fits_cue(run) or self._has_common_names(run) or self._is_unexplained(run)
+        signs = (self._is_hinted, self._fits_cue, self._has_common_names, self._is_unexplained)
+        is_named = bool(run.solid) and any(sign(run) for sign in signs)
+        return is_named and not (is_eponym(reading, run) or is_statute(reading, run))
 
     def _is_ordinary(self, run: Run) -> bool:
         """Whether the word lists overrule the tagger: only for a public body, or one ordinary word with no cue."""
@@ -100,32 +100,37 @@ class Evidence:
 
     def _has_common_names(self, run: Run) -> bool:
         """A common given name or surname makes a person with no other evidence, even in a company's name."""
-        given = [word for word in run.solid if word.key in self._lexicon.given_names]
-        surnames = [word for word in run.solid if word.key in self._lexicon.surnames]
-        thing = self._reading.thing_at(run.solid[0].start)
-        if thing and (thing.label != "ORGANIZATION" or self._reading.is_public(thing)):
+        common = [word.key for word in run.solid if word.kind == "name"]
+        if not common:
             return False
-        if len(run.solid) > 1 and given:
-            return True
+        has_given = not self._lexicon.given_names.isdisjoint(common)
+        thing = self._reading.thing_at(run.solid[0].start)
+        if has_given and len(run.solid) > 1:
+            return thing is None or (thing.label == "ORGANIZATION" and not self._reading.is_public(thing))
         if thing or is_body(self._reading, run):
             return False
         if len(run.solid) > 1:
-            return len(surnames) > 1 or (bool(surnames) and not run.solid[0].capitals)
-        return bool(given) and len(run.names) == 1 and given[0].key not in self._vocabulary.in_lower_case
+            return len(common) > 1 or not run.solid[0].capitals
+        return has_given and len(run.names) == 1 and common[0] not in self._vocabulary.in_lower_case
 
     def _is_unexplained(self, run: Run) -> bool:
         """Initials and an unknown word are a name. So are two unknown words, in a text where the tagger saw nobody."""
-        reading = self._reading
-        unknown = [word for word in run.solid if len(word.key) > 2 and not reading.thing_at(word.start)]
-        if len(unknown) < len(run.names) or is_body(reading, run) or in_capital_prose(reading, run):
-            return False
+        reading, first = self._reading, run.solid[0]
         if run.words[0].kind == "initial":
-            return not unknown[0].capitals and not reading.starts_line(run.start, allowing=0)
-        first_is_plain = starts_sentence(reading, run.words[0]) and not unknown[0].capitals
-        return not reading.tagged_people and len(unknown) - first_is_plain > 1
+            is_shaped = not first.capitals and not reading.starts_line(run.start, allowing=0)
+        else:
+            is_shaped = not reading.tagged_people and len(run.solid) - _may_open_sentence(reading, first) > 1
+        if not is_shaped or len(run.solid) < len(run.names):
+            return False
+        is_explained = any(len(word.key) < 3 or reading.thing_at(word.start) for word in run.solid)
+        return not (is_explained or is_body(reading, run) or in_capital_prose(reading, run))
+
+
+def _may_open_sentence(reading: Reading, word: Word) -> bool:
+    return not word.capitals and starts_sentence(reading, word)
 
 
 def _outweighs(run: Run, thing: Entity) -> bool:
     """Whether the cue before a full name beats the tagger's reading of it as a company or a place."""
-    is_whole = run.introduced and len(run.names) > 1 and thing.end <= run.end + 1
+    is_whole = run.introduced and run.role not in OFFICIALS and len(run.names) > 1 and thing.end <= run.end + 1
     return is_whole and (run.in_heading or run.role != "party" or thing.score < CERTAIN)

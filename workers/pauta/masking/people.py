@@ -21,7 +21,7 @@ _Names = dict[tuple[str, ...], Role]
 
 
 class People:
-    """`findings` has each mention of each person, and the laws and precedents whose names were told from people's."""
+    """`findings` has each mention of each person, and each precedent. `laws` are names that only laws bear here."""
 
     def __init__(
         self,
@@ -49,9 +49,8 @@ class People:
             if masked is not None
             for run in person.mentions
         ]
-        laws = [_law(run) for run in self.mentions.others if is_statute(reading, run) and run.solid]
-        self.findings = [*named, *self._hidden_mentions([*named, *laws]), *precedents]
-        self.laws = laws
+        self.laws = [_law(run) for run in self.mentions.others if run.solid and is_statute(reading, run)]
+        self.findings = [*named, *self._hidden_mentions([*named, *self.laws]), *precedents]
 
     def spellings(self, person: Person) -> set[str]:
         """The squeezed spellings that mean this person wherever they stand: full names, and rare words."""

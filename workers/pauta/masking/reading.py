@@ -104,9 +104,10 @@ class Reading:
 
     def _longest_cues(self) -> Iterator[Cue]:
         hits = self.lexicon.automaton.iter(f" {self.letters} ")
-        cues = [Cue(last - 1 - length, last - 1, meaning) for last, (length, meaning) in hits]
+        # The longer of two phrases that begin together is hit later, and so replaces the shorter.
+        longest = {last - 1 - length: (last - 1, meaning) for last, (length, meaning) in hits}
         position = 0
-        for cue in sorted(cues, key=lambda cue: (cue.start, -cue.end)):
+        for cue in (Cue(start, *longest[start]) for start in sorted(longest)):
             if cue.start >= position and not _is_initial(self.text, cue):
                 position = cue.end
                 yield cue

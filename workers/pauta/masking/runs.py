@@ -59,9 +59,10 @@ class Run:
     def narrow(self, reading: Reading, words: list[Word]) -> "Run":
         """Makes the run these words, with the particles that lead them and an initial's dot."""
         self.words, self.start, self.end = words, words[0].start, words[-1].end
-        self.names = tuple(word.key for word in words if len(word.key) > 1)
-        self.solid = tuple(word for word in words if word.kind in ("name", "unknown"))
-        self.tag = max((word.tag for word in words if word.tag), key=lambda tag: tag.score, default=None)
+        self.names = tuple([word.key for word in words if len(word.key) > 1])
+        self.solid = tuple([word for word in words if word.kind in ("name", "unknown")])
+        tags = [word.tag for word in words if word.tag]
+        self.tag = max(tags, key=lambda tag: tag.score) if tags else None
         while (start := _particle_start(reading, words[0], self.start)) < self.start:
             self.start = start
         if len(words[-1].key) == 1 and reading.text.startswith(".", self.end):

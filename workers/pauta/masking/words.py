@@ -56,7 +56,7 @@ class Vocabulary:
             text[found.start : found.end] = b"#" * (found.end - found.start)
         self._text = text.decode()
         self.in_lower_case = set(letters_only(self._text).split())  # Looked up by lower-case keys.
-        self._kind = cache(self._classify)
+        self._described = cache(self._describe)
 
     def words(self, tags: Sequence[Entity]) -> list[Word]:
         """Capitalized words, and the lower-case ones inside `tags`, in order."""
@@ -87,8 +87,10 @@ class Vocabulary:
                 word.kind = "stop" if word.key in lexicon.fillers or word.key in lexicon.legal_forms else "soft"
 
     def _word(self, match: re.Match[str]) -> Word:
-        key = match[0].lower()
-        return Word(*match.span(), key, self._kind(key), match[0].isupper())
+        return Word(match.start(), match.end(), *self._described(match[0]))
+
+    def _describe(self, written: str) -> tuple[str, Kind, bool]:
+        return written.lower(), self._classify(written.lower()), written.isupper()
 
     def _apply(self, tag: Entity, found: dict[int, Word]) -> None:
         start, end = self._whole_words(tag)
@@ -136,7 +138,7 @@ class Vocabulary:
             return "particle"
         if key in lexicon.surnames or (key in lexicon.given_names and key not in lexicon.ordinary):
             return "name"
-        if any(key in words for words in (lexicon.ordinary, lexicon.public_bodies, lexicon.companies, lexicon.fillers)):
+        if key in lexicon.ordinary or key in lexicon.fillers or lexicon.names_body(key):
             return "stop"
         if key in self.in_lower_case or key in lexicon.months:
             return "soft"
