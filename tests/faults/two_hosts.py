@@ -36,7 +36,7 @@ S3 = {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "FSSPEC_S3_E
 
 _HOST = """
     echo; read link; ip address add "$ADDRESS/24" dev "$link"; ip link set "$link" up; ip link set lo up
-    hostname "$link"; mount -t tmpfs tmpfs "$PAUTA_HOME"; exec "$@"
+    hostname "$link"; mount -t tmpfs -o mode=700 tmpfs "$PAUTA_HOME"; exec "$@"
 """
 
 
@@ -71,17 +71,16 @@ def start_servers(stack, settings):
     return settings, {"PAUTA_DATABASE_URL": url, "PAUTA_REDIS_URL": f"redis://{SERVER}:6379/0"}
 
 
-def start_host(children, address, queues, env, log):
+def start_host(children, address, queues, env):
     link = f"host{address[-1]}"
     worker = [sys.executable, "-m", "pauta", "worker", "--concurrency", "1", "--queue", queues]
     command = ["unshare", "--net", "--uts", "--mount", "sh", "-ec", _HOST, "sh", *worker]
-    host = children.start(
-        command, env | {"ADDRESS": address}, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log
-    )
+    host = children.start(command, env | {"ADDRESS": address}, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     host.stdout.readline()  # It is in its own namespaces.
     ip(f"link add to-{link} master lan up type veth peer name {link} netns {host.pid}")
     host.stdin.write(f"{link}\n".encode())
     host.stdin.flush()
+    return host
 
 
 def add_documents(settings, folder):
@@ -101,14 +100,9 @@ def main(tiny):
         given = Settings(home=folder / "home", store_url="s3://originals", tagger=str(tiny.tagger), log_format="json")
         settings, urls = start_servers(stack, given)
         children = stack.enter_context(Children(given, grace=0))
-        for address, queues in HOSTS.items():
-            start_host(children, address, queues, urls, stack.enter_context((folder / address).open("w")))
+        hosts = [start_host(children, address, queues, urls) for address, queues in HOSTS.items()]
         add_documents(settings, tiny.reversal)
-        try:
-            expect(lambda: not query(settings, "SELECT FROM jobs LIMIT 1"), "no job is left")
-        finally:
-            logs = {address: (folder / address).read_text() for address in HOSTS}
-            print(*logs.values(), file=sys.stderr)
+        expect(lambda: any(host.poll() for host in hosts) or not query(settings, "SELECT FROM jobs"), "no job is left")
         clients = query(
             settings, "SELECT DISTINCT host(client_addr) FROM pg_stat_get_activity(NULL) WHERE client_port > 0"
         )

@@ -71,7 +71,7 @@ def mask_now(connection: sa.Connection, document_ids: Collection[int], policy: P
     replace_rows(connection, masks, rows)
     _update_cases(connection, {id_: case for id_, case in learnt.items() if case != known[id_]})
     _withdraw_others(connection, newly_secret, held)
-    releases.release(connection, [source.id for source in sources])
+    releases.release(connection, [source.id for source in sources], policy)
 
 
 def _mask(

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 
 from pauta.errors import InputError
+from pauta.store.courts import court_key
 from pauta.store.tables.cases import cases
 from pauta.store.tables.ledger import documents
 
@@ -16,12 +17,11 @@ def find_documents(connection: sa.Connection, names: Sequence[str]) -> list[int]
 
 
 def find_case(connection: sa.Connection, number: str, court: str | None) -> int:
-    from pauta.files import fold
     from pauta.identifiers import normalize_case_number
 
     query = sa.select(*cases.c["id", "court"]).where(cases.c.case_number == normalize_case_number(number))
     if court is not None:
-        query = query.where(cases.c.court_key == fold(" ".join(court.split())))
+        query = query.where(cases.c.court_key == court_key(court))
     found = connection.execute(query).all()
     if not found:
         raise InputError(f"There is no case {number}{f' in {court}' if court else ''}.")
