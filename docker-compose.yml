@@ -25,7 +25,7 @@ x-pauta: &pauta
     migrate: {condition: service_completed_successfully}
     redis: {condition: service_healthy}
 
-# The masking policy must be the same for workers and the dashboard: set PAUTA_POLICY here.
+# Settings of your own, such as PAUTA_POLICY, go here.
 x-shared-environment: &shared-environment
   PAUTA_LOG_FORMAT: json
   PAUTA_STORE_URL: /originals

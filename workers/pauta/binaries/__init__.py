@@ -14,7 +14,7 @@ from pauta.binaries.conda import installed
 OLDEST_POSTGRES = 14
 _CONDA_POSTGRES = 18
 _POSTGRES_FOLDERS = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql@*/bin")
-_POSTGRES_PROGRAMS = ("postgres", "initdb", "pg_dump", "pg_restore")
+_POSTGRES_PROGRAMS = ("postgres", "initdb")
 _SYSTEM_CACHE = Path("/var/cache/pauta")
 
 

@@ -87,19 +87,15 @@ def metrics(host: str, port: int) -> None:
 
 
 def _port(name: str, given: int | None) -> int:
-    from pauta.operations.listening import is_free
+    from pauta.listening import is_free
 
     return given if given is not None else PORTS[name] if is_free(PORTS[name]) else 0
 
 
 def _introduce(settings: "Settings") -> None:
     from pauta.operations.addresses import postgres_address, redis_address
-    from pauta.store.accounts import list_accounts
     from pauta.store.upgrade import checked_database
 
-    with checked_database(settings).connect() as connection:
-        has_accounts = bool(list_accounts(connection))
+    checked_database(settings)
     click.echo(f"PostgreSQL: {postgres_address(settings)} (analysts connect to what `pauta sql --url` prints)")
     click.echo(f"Redis: {redis_address(settings)}")
-    if not has_accounts:
-        click.echo("The dashboard has no account yet. Add one with `pauta users add NAME --role reviewer`.", err=True)

@@ -9,8 +9,8 @@ from flower.urls import settings as web_settings
 from tornado.web import ErrorHandler
 
 from pauta.jobs.app import make_app
+from pauta.listening import listening, url
 from pauta.local.home import secret
-from pauta.operations.listening import listening, url
 from pauta.settings import Settings
 
 USER = "pauta"

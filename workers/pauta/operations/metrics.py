@@ -13,7 +13,7 @@ from prometheus_client.registry import Collector
 from pauta.errors import OutageError
 from pauta.jobs.app import QUEUES
 from pauta.jobs.dispatch import Dispatcher
-from pauta.operations.listening import listening, url
+from pauta.listening import listening, url
 from pauta.settings import Settings
 from pauta.store import status
 from pauta.store.engine import database

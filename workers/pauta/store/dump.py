@@ -63,7 +63,7 @@ def read_table(connection: sa.Connection, table: str, columns: Sequence[str], fi
 def sequence_positions(connection: sa.Connection) -> dict[str, int]:
     """Not the highest ids in use: the audit trail still refers to documents that were forgotten."""
     query = "SELECT sequencename, last_value FROM pg_sequences WHERE schemaname = current_schema() AND last_value > 0"
-    return dict(connection.execute(sa.text(query)).tuples().all())
+    return dict(connection.execute(sa.text(query)).all())
 
 
 def set_sequences(connection: sa.Connection, positions: Mapping[str, int]) -> None:
