@@ -17,7 +17,8 @@ _OUTCOME_CODES: dict[Outcome, tuple[int, ...]] = {
     "withdrawn": (230, 944),
 }
 _OUTCOMES = {code: outcome for outcome, codes in _OUTCOME_CODES.items() for code in codes}
-_SUSPENSIONS = {25, 263, 264, 265, 268, 272, 275, 276, 898, 11025, 11975, 12065, 12098, 12099, 12100}
+_AWAITING_PRECEDENT = {265, 11975, 12098, 12099, 12100, 14968, 14969, 14970, 14971}
+_SUSPENSIONS = {25, 263, 264, 268, 272, 275, 276, 898, 11025, 12065, *_AWAITING_PRECEDENT}
 _SUBMISSION = 51
 # A case has a record at each instance. The appeal is the one just above the first.
 _INSTANCES = {"G2": 2, "TR": 2, "TRU": 1, "TNU": 1, "SUP": 1}

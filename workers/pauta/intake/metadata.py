@@ -37,7 +37,8 @@ class Metadata:
 
 def read_metadata(paths: Iterable[str | os.PathLike[str]]) -> Metadata:
     metadata = Metadata()
-    for path in map(os.fspath, paths):
+    for given in paths:
+        path = os.fspath(given)
         rows = list(datajud.flatten(read_table(path, lambda heading: heading if vocabulary.column(heading) else None)))
         headings = list(dict.fromkeys(heading for row in rows for heading in row))
         _check_headings(public_url(path), headings, bool(rows))

@@ -71,7 +71,7 @@ class Recorder:
         affected: set[int] = set()
         for groups in in_chunks(descriptions.groups(rows), _ROWS_PER_COMMIT):
             affected |= self._write(partial(descriptions.record, descriptions=list(chain(*groups)), into=started))
-        self._link(affected)
+        self._link(affected | self._write(partial(descriptions.named, recorded=started)))
         return started
 
     def finish(self, started: Import) -> None:

@@ -15,9 +15,12 @@ from pauta.store.tables.sources import case_files
 
 _SAID_BEFORE = sa.text(f"SELECT id, {', '.join(FIELDS)} FROM cases WHERE id = ANY(:ids) AND described_at = :at")
 _AFFECTED = sa.text("""
-    SELECT document_id FROM sources WHERE name_key = ANY(:names) AND document_id IS NOT NULL
-    UNION SELECT unnest(document_ids) FROM case_files WHERE case_id = ANY(:cases)
+    SELECT unnest(document_ids) FROM case_files WHERE case_id = ANY(:cases)
     UNION SELECT id FROM documents WHERE case_id = ANY(:shared)
+""")
+_NAMED = sa.text("""
+    SELECT DISTINCT document_id FROM sources
+    WHERE name_key IN (SELECT name_key FROM case_files WHERE imported_at = :at) AND document_id IS NOT NULL
 """)
 _WIDEN = sa.text("""
     WITH widened AS (
@@ -65,8 +68,12 @@ def record(connection: sa.Connection, descriptions: Sequence[Description], into:
     files = {(_key(row), case_id): row.file for row, case_id in zip(descriptions, case_ids, strict=True) if row.file}
     rows = [_file_row(file, key, case_id, stated, into) for (key, case_id), file in files.items()]
     insert_all(connection, case_files, rows)
-    names = list({row["name_key"] for row in rows})
-    return set(connection.scalars(_AFFECTED, {"names": names, "cases": list(found.values()), "shared": shared}))
+    return set(connection.scalars(_AFFECTED, {"cases": list(found.values()), "shared": shared}))
+
+
+def named(connection: sa.Connection, recorded: Import) -> set[int]:
+    """The documents that an import's rows may name. Asked once, since every file may be called `sentenca.pdf`."""
+    return set(connection.scalars(_NAMED, {"at": recorded.at}))
 
 
 def widen(connection: sa.Connection, finished: Import) -> set[int]:
