@@ -31,8 +31,8 @@ _FILL = sa.text("""
         INSERT INTO documents (sha256, size)
         SELECT encode(sha256(n::text::bytea), 'hex'), 50000 FROM generate_series(:start + 1, :end) AS n RETURNING id
     ), found AS (
-        INSERT INTO sources (location, location_key, path_key, name_key, status, document_id)
-        SELECT '/archive/' || id || '.pdf', int8send(id), id::text, id::text, 'stored', id FROM added
+        INSERT INTO sources (location, location_key, name_key, status, document_id)
+        SELECT '/archive/' || id || '.pdf', int8send(id), id::text, 'stored', id FROM added
     )
     INSERT INTO jobs (document_id, batch_id, stage, weight) SELECT id, :batch, 'convert', 50000 FROM added
 """)

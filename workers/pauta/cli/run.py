@@ -1,6 +1,5 @@
 """`pauta run` and `pauta demo`."""
 
-import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,9 +8,11 @@ from typing import TYPE_CHECKING
 import click
 
 from pauta.cli.base import cli, current_settings
+from pauta.cli.status import count_lines, failure_lines
 
 if TYPE_CHECKING:
     from pauta.settings import Settings
+    from pauta.store.status import Counts
 
 SOME_QUARANTINED = 3
 
@@ -30,7 +31,7 @@ def run(paths: tuple[str, ...], metadata: tuple[str, ...], urgent: bool, workers
     Exits with 0 if all is done, 3 if some documents were quarantined, and 1 if it could not finish.
     """
     with _services(workers) as settings:
-        sys.exit(_run(settings, paths, metadata, urgent))
+        sys.exit(_exit_code(_run(settings, paths, metadata, urgent)))
 
 
 @cli.command()
@@ -40,55 +41,51 @@ def demo() -> None:
     from pauta.demo import ARCHIVE, METADATA
 
     with _services() as settings:
-        code = _run(settings, [str(ARCHIVE)], [str(METADATA)])
+        counts = _run(settings, [str(ARCHIVE)], [str(METADATA)])
         show_backlog(settings)
-    sys.exit(code)
+    sys.exit(_exit_code(counts))
 
 
 def work_off_if_embedded() -> None:
     """Embedded services have no standing workers, so a command that queues work also sees it through."""
     if not current_settings().database_url:
         with _services() as settings:
-            sys.exit(_run(settings))
-
-
-@contextmanager
-def _working(settings: "Settings") -> Iterator[None]:
-    """Start workers, which get ready while the block runs, and then wait until they have nothing left."""
-    from pauta import logs
-    from pauta.jobs.runner import local_workers, wait_until_idle
-
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, signal.default_int_handler)
-    logs.configure(settings, quiet=True)
-    with local_workers(settings) as workers:
-        yield
-        wait_until_idle(settings, workers)
+            _run(settings)
 
 
 @contextmanager
 def _services(workers: int | None = None) -> Iterator["Settings"]:
-    from pauta import local
+    from pauta import local, logs
+    from pauta.processes import interrupt_on_termination
 
-    with local.services(current_settings(workers=workers), redis=True) as settings:
-        yield settings
+    given = current_settings(workers=workers)
+    logs.configure(given, quiet=True)
+    interrupt_on_termination()
+    try:
+        with local.services(given, redis=True) as settings:
+            yield settings
+    except KeyboardInterrupt:
+        raise click.ClickException("Stopped. Nothing is lost: the next `pauta run` goes on from here.") from None
 
 
-def _run(settings: "Settings", paths: Sequence[str] = (), metadata: Sequence[str] = (), urgent: bool = False) -> int:
-    with _working(settings):
+def _run(
+    settings: "Settings", paths: Sequence[str] = (), metadata: Sequence[str] = (), urgent: bool = False
+) -> "Counts":
+    from pauta.jobs.runner import local_workers, wait_until_idle
+
+    with local_workers(settings) as workers:
         # Imported only now, while the workers start on another core.
         from pauta.jobs.ingest_summary import summary
         from pauta.jobs.producer import ingest
 
         report = ingest(paths, settings, metadata, urgent=urgent) if paths or metadata else None
+        wait_until_idle(settings, workers)
     if report:
         click.echo("\n".join([*summary(report, settings), ""]))
     return _summarize(settings, report.locations if report else [])
 
 
-def _summarize(settings: "Settings", locations: Sequence[str]) -> int:
-    from pauta.cli.status import count_lines, failure_lines
+def _summarize(settings: "Settings", locations: Sequence[str]) -> "Counts":
     from pauta.store import sources, status
     from pauta.store.engine import database
 
@@ -96,6 +93,10 @@ def _summarize(settings: "Settings", locations: Sequence[str]) -> int:
     with database(settings).connect() as connection:
         counts, failures = status.count(connection, scope), status.failures(connection, scope)
     click.echo("\n".join([*count_lines(counts), *failure_lines(failures)]))
+    return counts
+
+
+def _exit_code(counts: "Counts") -> int:
     if counts.pending:
-        raise click.ClickException("Some documents are still pending, in a paused batch. See `pauta status`.")
+        raise click.ClickException("Some documents are still pending, as in a paused batch. See `pauta status`.")
     return SOME_QUARANTINED if counts.quarantined else 0

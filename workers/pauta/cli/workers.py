@@ -1,15 +1,11 @@
 """`pauta worker`, `sweeper` and `db`: the pieces of a production system."""
 
-import signal
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
 from pauta.cli.base import cli, current_settings
-
-if TYPE_CHECKING:
-    from pauta.settings import Settings
+from pauta.cli.serve import until_stopped
 
 _QUEUES = ("convert", "ocr", "infer", "mask")
 _GRACE_SECONDS = 300
@@ -39,27 +35,28 @@ def worker(queues: list[str], concurrency: int | None, quiet: bool) -> None:
     from pauta import local, logs
     from pauta.jobs.layout import worker_commands
     from pauta.jobs.worker import run_worker
+    from pauta.operations.supervisor import keep_running
+    from pauta.processes import Children
 
-    given = current_settings(workers=concurrency)
-    with local.services(given, redis=True) as settings:
+    with until_stopped() as given, local.services(given, redis=True) as settings:
         logs.configure(settings, quiet)
         commands = [["worker", "--queue", ",".join(queues)]] if queues else worker_commands(settings)
-        # A worker forks, which is unsafe in the process whose threads and locks keep embedded servers running.
-        if len(commands) > 1 or not (given.database_url and given.redis_url):
-            sys.exit(_supervise(settings, [[*command, *["--quiet"] * quiet] for command in commands]))
-        sys.exit(run_worker(settings, queues or _QUEUES, quiet))
+        # A worker forks, which is unsafe in a process whose threads and locks keep embedded servers running.
+        if len(commands) == 1 and given.database_url and given.redis_url:
+            sys.exit(run_worker(settings, queues or _QUEUES, concurrency, quiet))
+        commands[-1] += ["--concurrency", str(concurrency)] if concurrency else []
+        with Children(settings, grace=_GRACE_SECONDS) as children:
+            keep_running(children, [[*command, *["--quiet"] * quiet] for command in commands])
 
 
 @cli.command()
 def sweeper() -> None:
     """Resend lost messages and expired leases until stopped. Every worker does this too."""
-    from pauta import local, logs
+    from pauta import local
     from pauta.jobs.sweeper import sweep_forever
     from pauta.jobs.worker import as_worker
 
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with local.services(current_settings(), redis=True) as settings:
-        logs.configure(settings)
+    with until_stopped() as given, local.services(given, redis=True) as settings:
         sweep_forever(as_worker(settings))
 
 
@@ -77,14 +74,3 @@ def upgrade() -> None:
     with local.services(current_settings()) as settings:
         upgrade(settings)
     click.echo(f"The database is at revision {revisions()[-1]}.")
-
-
-def _supervise(settings: "Settings", commands: list[list[str]]) -> int:
-    """Run workers as children: a signal, or the end of any, stops them all."""
-    from pauta.processes import Children, wait_until
-
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with Children(settings, grace=_GRACE_SECONDS) as children:
-        workers = [children.pauta(*command) for command in commands]
-        wait_until(lambda: any(each.poll() is not None for each in workers), float("inf"))
-    return 1

@@ -6,6 +6,7 @@ import socket
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 import sqlalchemy as sa
@@ -19,14 +20,14 @@ STORE_PATIENCE_SECONDS = 60
 
 
 def holder_name() -> str:
-    return f"{socket.gethostname()}:{os.getpid()}"
+    return f"{_host()}:{os.getpid()}"
 
 
 def is_dead(holder: str) -> bool:
     """True only for a process of this host that is gone. Other hosts' leases are left to expire."""
     host, _, pid = holder.rpartition(":")
     try:
-        return host == socket.gethostname() and psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+        return host == _host() and psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
 
@@ -56,3 +57,12 @@ def heartbeat(engine: sa.Engine, jobs: Sequence[Job], lease_seconds: float) -> I
     finally:
         over.set()
         faulthandler.cancel_dump_traceback_later()
+
+
+def _host() -> str:
+    """Machines and containers can share a name, so on Linux it is joined by what makes a process id unique."""
+    try:
+        boot = Path("/proc/sys/kernel/random/boot_id").read_text()[:8]
+        return f"{socket.gethostname()}/{boot}/{Path('/proc/self/ns/pid').stat().st_ino}"
+    except OSError:
+        return socket.gethostname()

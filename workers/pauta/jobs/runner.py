@@ -70,7 +70,7 @@ class _Stall:
         if (now := [(stage.stage, stage.jobs, stage.weight) for stage in work]) != self._seen:
             self._seen, self._since = now, time.monotonic()
         outages = [stage.outage for stage in work if stage.outage]
-        busy = any(stage.running and not stage.outage for stage in work)
+        busy = any(stage.running for stage in work)
         if outages and not busy and time.monotonic() - self._since > OUTAGE_PATIENCE_SECONDS:
             raise OutageError(f"{outages[0]} Nothing is lost: `pauta run` goes on from here.")
 

@@ -26,9 +26,14 @@ logger = logging.getLogger(__name__)
 STEPS: dict[Stage, type[Step]] = {"convert": Convert, "ocr": Ocr, "infer": Infer, "slice": Slice, "mask": Mask}
 
 
+def _index() -> int:
+    """This process's place in its worker's pool. Its replacement gets the same."""
+    return int(vars(current_process())["index"])
+
+
 @cache
 def _settings() -> Settings:
-    return layout.for_process(load_settings(), current_process().index)
+    return layout.for_process(load_settings(), _index())
 
 
 @cache
@@ -46,7 +51,7 @@ def _set_up_logging(loglevel: int, **_: object) -> None:
 def _start_process(**_: object) -> None:
     threading.Thread(target=_processor().take_over, name="take-over", daemon=True).start()
     # Every worker sweeps, so that one alone is a whole system. Not in its main process, which forks.
-    if current_process().index == 0:
+    if _index() == 0:
         threading.Thread(target=sweep_forever, args=[_settings()], name="sweeper", daemon=True).start()
 
 

@@ -24,10 +24,10 @@ def as_worker(settings: Settings) -> Settings:
     return settings
 
 
-def run_worker(settings: Settings, queues: Collection[str], quiet: bool) -> int:
+def run_worker(settings: Settings, queues: Collection[str], concurrency: int | None, quiet: bool) -> int:
     """Work until told to stop, and return the exit code. SIGTERM lets each process finish the batch in hand."""
     stages = [stage for stage in QUEUES if (stage if stage != "slice" else "infer") in queues]
-    count = layout.concurrency(settings, stages)
+    count = concurrency or layout.concurrency(settings, stages)
     settings = as_worker(settings).model_copy(update={"threads": layout.threads(settings, count)})
     load_policy(settings.policy)
     level = logging.WARNING if quiet else logging.INFO

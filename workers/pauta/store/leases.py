@@ -39,7 +39,7 @@ _CLAIMABLE = sa.text("""
 """)
 
 _LEASE = sa.text("""
-    UPDATE jobs SET attempts = attempts + 1, token = :token, holder = :holder, sent_at = NULL,
+    UPDATE jobs SET attempts = attempts + 1, token = :token, holder = :holder, sent_at = NULL, outage = NULL,
         due_at = clock_timestamp() + make_interval(secs => :seconds)
     WHERE id = ANY(:ids)
 """)
@@ -88,7 +88,7 @@ def hold(connection: sa.Connection, jobs: Sequence[Job]) -> list[Job]:
 def advance(connection: sa.Connection, stage: Stage, weights: Mapping[Job, int]) -> None:
     """Move jobs on to `stage`. Each keeps its place in line."""
     query = f"""
-        UPDATE jobs SET stage = :stage, part = NULL, weight = next.weight, attempts = 0, outage = NULL,
+        UPDATE jobs SET stage = :stage, part = NULL, weight = next.weight, attempts = 0,
             due_at = now(), {_FREE}
         FROM unnest(CAST(:ids AS bigint[]), CAST(:weights AS bigint[])) AS next(id, weight) WHERE jobs.id = next.id
     """

@@ -31,7 +31,7 @@ _WORK = sa.text("""
         coalesce(sum(weight), 0) AS weight,
         count(*) FILTER (WHERE token IS NOT NULL AND due_at > now()) AS running,
         count(*) FILTER (WHERE paused) AS paused,
-        max(outage) FILTER (WHERE NOT paused) AS outage
+        max(outage) FILTER (WHERE NOT paused AND due_at > now() - interval '30 seconds') AS outage
     FROM jobs GROUP BY stage
     ORDER BY array_position(ARRAY['convert', 'ocr', 'infer', 'slice', 'mask'], stage)
 """)

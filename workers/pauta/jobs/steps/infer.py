@@ -22,8 +22,8 @@ _SLOWEST_CHARACTERS_A_SECOND = 50
 
 
 @lru_cache(maxsize=1)
-def _analyser(settings: Settings, active: tuple[tuple[str, Path], ...]) -> Analyser:
-    """Shared by both stages, and replaced when another model is activated."""
+def _load(settings: Settings, active: tuple[tuple[str, Path], ...]) -> Analyser:
+    """Shared by both stages, and kept nowhere else, so that activating another model frees this one."""
     analyser = Analyser(settings, dict(active))
     analyser.load()
     return analyser
@@ -32,7 +32,12 @@ def _analyser(settings: Settings, active: tuple[tuple[str, Path], ...]) -> Analy
 class _ModelStep(Step):
     def prepare(self) -> None:
         active = self.transact(lambda connection: models.active_folders(connection, self.settings.home))
-        self._analyser = _analyser(self.settings, tuple(sorted(active.items())))
+        self._active = tuple(sorted(active.items()))
+        _load(self.settings, self._active)
+
+    @property
+    def _analyser(self) -> Analyser:
+        return _load(self.settings, self._active)
 
     def _texts(self, jobs: Sequence[Job]) -> dict[Job, Text]:
         limit_time(sum(job.weight for job in jobs) / _SLOWEST_CHARACTERS_A_SECOND + self.settings.parse_timeout)
