@@ -1,6 +1,7 @@
 """Every module in tests/fixtures is a plugin, so its fixtures reach all tests."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,9 @@ settings.load_profile("seeded")
 # A developer's own settings must never lead a test to their real database.
 for name in [name for name in os.environ if name.upper().startswith("PAUTA_") and name != "PAUTA_CACHE"]:
     del os.environ[name]
+
+# A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -15,6 +15,7 @@ import sqlalchemy as sa
 
 from pauta import binaries, local
 from pauta.errors import InputError, OutageError
+from pauta.local.home import private_home, short_name
 from pauta.processes import Children
 from pauta.settings import Settings
 from pauta.store.engine import database, transact
@@ -142,6 +143,24 @@ def test_a_folder_that_users_share_is_refused_as_a_home_and_left_as_it_is(tmp_pa
     with pytest.raises(InputError, match="shared with other users"), local.services(Settings(home=tmp_path)):
         pass
     assert stat.S_IMODE(tmp_path.stat().st_mode) == 0o1777
+
+
+def test_a_long_homes_address_stays_the_same_and_must_be_private(home):
+    home = private_home(home)
+    with short_name(home) as first, short_name(home) as second:
+        assert first == second and first.resolve() == home
+    first.parent.chmod(0o777)
+    with pytest.raises(InputError, match="not private"), short_name(home):
+        pass
+    shutil.rmtree(first.parent)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="nobody else can enter another user's home")
+def test_root_does_not_take_over_another_users_home(own_home):
+    (own_home / "run").mkdir()
+    shutil.chown(own_home / "run", "nobody")
+    with pytest.raises(InputError, match="belongs to another user"), local.services(Settings()):
+        pass
 
 
 def test_the_users_own_servers_start_nothing(settings):

@@ -130,6 +130,15 @@ def test_ctrl_c_leaves_no_process_behind(up):
     assert "Traceback" not in up.output.read_text()
 
 
+def test_flower_shows_a_queue_that_no_worker_serves(desk):
+    desk.add(decision(1))
+    with Children(desk.settings) as children:
+        flower = children.pauta("flower", "--port", "0", env={"PAUTA_FLOWER_PASSWORD": "a:b,c"}, stdout=subprocess.PIPE)
+        address = flower.stdout.readline().split()[1].decode()
+        queues = json.loads(get(f"{address}/api/queues/length", "pauta:a:b,c")[1])["active_queues"]
+    assert {queue["name"]: queue["messages"] for queue in queues} == dict.fromkeys(QUEUES, 0) | {"convert": 1}
+
+
 def test_a_port_that_is_taken_is_one_line(pauta, settings):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = pauta("flower", "--port", taken.getsockname()[1], settings=settings)

@@ -61,8 +61,9 @@ class Children:
         self, command: Sequence[str | Path], env: Mapping[str, str] | None = None, **options: Any
     ) -> subprocess.Popen[Any]:
         """Start a program. `env` adds variables, and `options` go to `Popen`."""
-        options = {"stdin": subprocess.DEVNULL, "env": {**self._environment, **(env or {})}} | options
-        child = subprocess.Popen(command, process_group=self._watchdog.pid, **options)
+        options.setdefault("stdin", subprocess.DEVNULL)
+        variables = {**self._environment, **(env or {})}
+        child = subprocess.Popen(command, env=variables, process_group=self._watchdog.pid, **options)
         self._started = [each for each in self._started if each.returncode is None] + [child]
         return child
 

@@ -4,8 +4,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-from filelock import FileLock
-
 from pauta.errors import OutageError
 from pauta.processes import Children
 
@@ -21,6 +19,8 @@ def installed(spec: str, prefix: Path, cache: Path, download: bool) -> Path:
 
 
 def _install_once(spec: str, prefix: Path, downloads: Path, complete: Path) -> None:
+    from filelock import FileLock
+
     # A process of its own: the installer's native threads survive neither a fork nor a running event loop.
     command = [sys.executable, "-P", str(Path(__file__).with_name("installer.py")), spec, str(prefix), str(downloads)]
     with Children(grace=0) as children:

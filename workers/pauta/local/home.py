@@ -1,6 +1,7 @@
 """PAUTA_HOME: a folder closed to other users, the secrets in it, and a short name for its sockets."""
 
 import fcntl
+import hashlib
 import os
 import re
 import secrets
@@ -41,15 +42,19 @@ def secret(file: Path) -> str:
 
 @contextmanager
 def short_name(home: Path) -> Iterator[Path]:
-    """The home itself, or a link to it where its path won't do for a socket."""
+    """The home itself, or where its path won't do for a socket, a link to it that is the same for every command."""
     if _FIT_FOR_SOCKETS.fullmatch(str(home)):
         yield home
         return
-    with tempfile.TemporaryDirectory(prefix="pauta-", dir="/tmp") as folder, opened(Path(folder)) as descriptor:
+    folder = Path("/tmp", f"pauta-{hashlib.sha256(bytes(home)).hexdigest()[:16]}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if ((found := folder.lstat()).st_uid, found.st_mode & ~stat.S_ISGID) != (os.geteuid(), stat.S_IFDIR | 0o700):
+        raise InputError(f"{folder} is not private to this user. Have it removed, or choose a shorter PAUTA_HOME.")
+    with opened(folder) as descriptor:
         fcntl.flock(descriptor, fcntl.LOCK_SH)  # systemd's cleaner of /tmp spares a locked folder.
-        link = Path(folder, "home")
-        link.symlink_to(home)
-        yield link
+        with suppress(FileExistsError):
+            (folder / "home").symlink_to(home)
+        yield folder / "home"
 
 
 @contextmanager

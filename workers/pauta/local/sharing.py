@@ -18,7 +18,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Protocol
 
-from pauta.errors import OutageError, PautaError
+from pauta.errors import InputError, OutageError, PautaError
 from pauta.processes import wait_until
 
 log = logging.getLogger(__name__)
@@ -40,6 +40,8 @@ class Shared:
         self._server = server
         self._folder = home / "run"
         self._folder.mkdir(exist_ok=True)
+        if self._folder.stat().st_uid != os.geteuid():  # Files that root added would lock their owner out.
+            raise InputError(f"{home} belongs to another user. Run Pauta as that user, or set PAUTA_HOME.")
 
     @contextmanager
     def use(self) -> Iterator[None]:
@@ -53,7 +55,7 @@ class Shared:
             finally:
                 with self.gate():
                     if _try_exclusive(users):
-                        self._stop()
+                        wait_until(self._interrupt, _PATIENCE)
 
     @contextmanager
     def gate(self) -> Iterator[None]:
@@ -62,13 +64,16 @@ class Shared:
             yield
 
     def _ensure_running(self) -> None:
-        # What is left of a killed server takes a moment to go, and one whose starter was killed may not be up yet.
-        wait_until(lambda: self._is_gone() or self._server.answers(), _PATIENCE)
-        if self._is_gone():
+        if not self._comes_up():
             self._start()
-            wait_until(lambda: self._is_gone() or self._server.answers(), _PATIENCE)
-        if not self._server.answers():
-            raise OutageError(f"The embedded {self._server.name} didn't start: {self._last_words()}")
+            if not self._comes_up():
+                raise OutageError(f"The embedded {self._server.name} didn't start: {self._last_words()}")
+
+    def _comes_up(self) -> bool:
+        """False once it is gone. What is left of a killed server takes a moment to go."""
+        if not wait_until(lambda: self._is_gone() or self._server.answers(), _PATIENCE):
+            raise OutageError(f"The embedded {self._server.name} doesn't answer: {self._last_words()}")
+        return not self._is_gone()
 
     def _start(self) -> None:
         with self._server.launch() as popen, self._open("alive") as alive, self._file("log").open("w") as output:
@@ -86,11 +91,13 @@ class Shared:
             self._file("pid").write_text(str(keeper.pid))
         threading.Thread(target=keeper.wait, daemon=True).start()
 
-    def _stop(self) -> None:
-        if not self._is_gone():
-            with suppress(OSError, ValueError):
-                os.killpg(int(self._file("pid").read_text()), signal.SIGINT)
-            wait_until(self._is_gone, _PATIENCE)
+    def _interrupt(self) -> bool:
+        """Whether it is gone. Sent until it is, since a server that is only starting can miss the signal."""
+        if self._is_gone():
+            return True
+        with suppress(OSError, ValueError):
+            os.killpg(int(self._file("pid").read_text()), signal.SIGINT)
+        return False
 
     @contextmanager
     def _restarting(self) -> Iterator[None]:

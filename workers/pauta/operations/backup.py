@@ -110,8 +110,8 @@ def _new_folder(folder: Path) -> Iterator[None]:
 
 
 def _write_tables(connection: sa.Connection, folder: Path) -> Manifest:
-    if (revision := upgrade.stored_revision(connection)) not in upgrade.revisions():
-        upgrade.check_schema(connection)
+    if (revision := upgrade.stored_revision(connection) or "") not in upgrade.revisions():
+        upgrade.check_schema(connection)  # Says why. An older schema is fine: one backs up before upgrading.
     (folder / "tables").mkdir(0o700)
     tables = {}
     for table in tqdm(dump.stored_tables(connection), "Tables", disable=None, leave=False, delay=1):

@@ -131,7 +131,10 @@ class _Doctor:
 
     def _latest_document(self) -> str | None:
         with suppress(PautaError), upgrade.checked_database(self._with_database).connect() as connection:
-            return connection.scalar(sa.select(documents.c.sha256).order_by(documents.c.id.desc()).limit(1))
+            latest: str | None = connection.scalar(
+                sa.select(documents.c.sha256).order_by(documents.c.id.desc()).limit(1)
+            )
+            return latest
         return None
 
     def tika(self) -> str:

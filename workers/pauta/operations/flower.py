@@ -1,14 +1,16 @@
 """Flower, read-only and behind a login. Left to its defaults it lets anyone on the network run tasks."""
 
+import logging
 from collections.abc import Callable
 from pathlib import Path
 
 from flower.app import Flower
 from flower.options import default_options
 from flower.urls import settings as web_settings
+from flower.views import BaseHandler
 from tornado.web import ErrorHandler
 
-from pauta.jobs.app import make_app
+from pauta.jobs.app import QUEUES, make_app
 from pauta.listening import listening, url
 from pauta.local.home import secret
 from pauta.settings import Settings
@@ -45,6 +47,9 @@ def _application(settings: Settings, host: str, port: int) -> Flower:
     login = f"{USER}:{settings.flower_password or secret(password_file(settings))}"
     for name, value in {**_OPTIONS, "address": host, "port": port, "basic_auth": [login]}.items():
         setattr(default_options, name, value)
+    # Flower would list only the queues of the workers it has met, and hide the very one that nobody serves.
+    BaseHandler.get_active_queue_names = lambda _: list(QUEUES)
+    logging.getLogger("flower.inspector").setLevel(logging.ERROR)  # It warns when no worker is up yet.
     flower = Flower(capp=make_app(settings), options=default_options, **web_settings)
     # The one page with content that Flower serves without a login.
     flower.add_handlers(".*", [("/metrics", ErrorHandler, {"status_code": 404})])

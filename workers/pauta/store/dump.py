@@ -4,6 +4,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,7 @@ def drop_if_unused(connection: sa.Connection) -> bool:
 
 
 def _copy(connection: sa.Connection, table: str, columns: Sequence[str], way: str, stream: Any) -> int:
-    with connection.connection.cursor() as cursor:
+    with closing(connection.connection.cursor()) as cursor:
         statement = f"COPY {_quoted(connection, table)} ({_quoted(connection, *columns)}) {way}"
         cursor.copy_expert(statement, stream, _BLOCK_BYTES)
         return int(cursor.rowcount)

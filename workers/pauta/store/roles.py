@@ -4,6 +4,7 @@ What each may touch is in schemas/95_grants.sql.
 """
 
 import hashlib
+from typing import Any
 
 import psycopg2.extensions
 import sqlalchemy as sa
@@ -91,7 +92,7 @@ def _verifier(connection: sa.Connection, role: str, password: str | None) -> str
     """Hashed here, so that the password can't reach the server's log."""
     if not password:
         return "NULL"
-    driver = connection.connection.dbapi_connection
+    driver: Any = connection.connection.dbapi_connection
     return f"'{psycopg2.extensions.encrypt_password(password, role, driver, 'scram-sha-256')}'"
 
 
