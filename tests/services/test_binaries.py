@@ -47,3 +47,8 @@ def test_with_no_network_an_install_fails_in_one_line_and_is_not_taken_for_done(
             binaries.redis(tmp_path)
     with pytest.raises(OutageError, match="isn't installed"):
         binaries.redis(tmp_path, download=False)
+
+
+def test_a_cache_too_deep_for_conda_is_refused_before_any_download(program, tmp_path):
+    with pytest.raises(OutageError, match="PAUTA_CACHE"):
+        binaries.redis(tmp_path / ("deep" * 60))

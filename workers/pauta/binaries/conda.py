@@ -7,6 +7,8 @@ from pathlib import Path
 from pauta.errors import OutageError
 from pauta.processes import Children
 
+_LONGEST_PREFIX = 255  # The room that conda's programs leave for their own path.
+
 
 def installed(spec: str, prefix: Path, cache: Path, download: bool) -> Path:
     """The `bin` folder of the package. Safe when several processes ask at once, and after an interrupted install."""
@@ -14,6 +16,8 @@ def installed(spec: str, prefix: Path, cache: Path, download: bool) -> Path:
     if not complete.exists():
         if not download:
             raise OutageError(f"{prefix.name} isn't installed. Run `pauta fetch`.")
+        if len(bytes(prefix.absolute())) > _LONGEST_PREFIX:
+            raise OutageError(f"Can't install {prefix.name} under so long a path. Set PAUTA_CACHE to a shorter one.")
         _install_once(spec, prefix.absolute(), cache.absolute() / "conda", complete)
     return prefix.absolute() / "bin"
 
