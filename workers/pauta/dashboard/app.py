@@ -1,7 +1,6 @@
 """Putting the dashboard together, and serving it."""
 
 import logging
-import signal
 from collections.abc import Callable
 
 import sqlalchemy as sa
@@ -18,7 +17,8 @@ from pauta.dashboard.access import access
 from pauta.dashboard.context import Site, here, site
 from pauta.dashboard.pages import backlog, case, documents, overview, quality, review
 from pauta.dashboard.snapshot import Snapshots
-from pauta.errors import DocumentError, InputError, OutageError
+from pauta.errors import DocumentError, OutageError
+from pauta.listening import listening, url
 from pauta.settings import Settings
 from pauta.store.accounts import list_accounts
 from pauta.store.analytics import analyst_engine, reviewer_engine
@@ -57,15 +57,12 @@ def create_app(settings: Settings) -> Flask:
 
 
 def serve(settings: Settings, host: str, port: int, announce: Callable[[str], None]) -> None:
-    """Until SIGTERM or Ctrl-C. `announce` is given the address once it is open."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """Until interrupted. `announce` is given the address once it is open."""
     app = create_app(settings)
-    try:
+    with listening(host, port):
         server = create_server(app, host=host, port=port, ident="Pauta", max_request_body_size=_LARGEST_FORM_BYTES)
-    except (OSError, ValueError) as error:
-        raise InputError(f"Can't listen on {host}:{port} ({error}). Choose another --host or --port.") from None
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request waits for a thread.
-    announce(f"http://{f'[{host}]' if ':' in host else host}:{getattr(server, 'effective_port', port)}")
+    announce(url(host, int(getattr(server, "effective_port", port))))
     with app.extensions["pauta"].snapshots.kept_fresh():
         server.run()
 
