@@ -105,6 +105,17 @@ def test_a_database_that_cannot_store_is_no_documents_fault(desk, monkeypatch):
     assert desk.rows("SELECT attempts, outage FROM jobs") == [(0, "PostgreSQL's disk is full. Free some space.")]
 
 
+def test_waiting_for_a_locked_case_is_no_documents_fault(desk, monkeypatch):
+    desk.add(decision(1), case_number="123/2020")
+    desk.work("convert", "infer")
+    monkeypatch.setattr(base, "STORE_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(base, "_LOCK_SECONDS", 0.05)
+    with desk.engine.begin() as other:
+        other.exec_driver_sql("SELECT FROM cases FOR UPDATE")
+        desk.work()
+    assert desk.rows("SELECT attempts, outage LIKE '%locked%' FROM jobs") == [(0, True)]
+
+
 def test_a_running_worker_stops_taking_work_when_the_schema_changes(desk):
     desk.add(decision(1))
     desk.rows("UPDATE alembic_version SET version_num = '9999_future'")

@@ -6,7 +6,7 @@ from pauta.jobs.producer import ingest
 from pauta.pipeline import analyse
 from pauta.processes import wait_until
 from pauta.records import Text
-from pauta.store import courts, masks, results
+from pauta.store import courts, masks, results, status
 from pauta.store.ledger import mask_again
 from tests.fixtures.ledger import CPF, NAME, SURNAME, Desk, decision, serial_mark
 
@@ -85,6 +85,8 @@ def test_a_long_document_read_in_slices_gets_the_score_of_one_reading(desk, long
     desk.add(long_text)
     desk.work("convert", "infer")
     assert desk.rows("SELECT stage, part FROM jobs ORDER BY id") == [("slice", part) for part in range(4)]
+    with desk.engine.connect() as connection:
+        assert [(row.stage, row.jobs, row.documents) for row in status.work(connection)] == [("slice", 4, 1)]
     desk.work()
     (stored,) = desk.column("SELECT content FROM texts")
     (whole,) = analyse.Analyser(desk.settings).predict([Text(stored, "pt")])

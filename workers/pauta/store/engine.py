@@ -16,6 +16,8 @@ T = TypeVar("T")
 # A process that stalls in a transaction must not keep its locks from the others.
 IDLE_IN_TRANSACTION_SECONDS = 30
 
+_NOTICE_A_DEAD_SERVER = {"connect_timeout": 10, "keepalives_idle": 15, "keepalives_interval": 5, "keepalives_count": 3}
+
 # By the start of the SQLSTATE. The server's own words are never passed on: they can quote a document.
 _OUTAGES = {
     "08": "The connection to PostgreSQL was lost.",
@@ -23,6 +25,7 @@ _OUTAGES = {
     "40": "PostgreSQL undid a transaction that clashed with another. Try again.",
     "53100": "PostgreSQL's disk is full. Free some space.",
     "53": "PostgreSQL is short of memory or connections.",
+    "55P03": "Another transaction has kept rows locked for a long time.",
     "57P": "PostgreSQL is shutting down or starting up.",
     "58": "PostgreSQL can't read or write its files. See its log.",
 }
@@ -45,7 +48,7 @@ def engine_for(url: str) -> sa.Engine:
         parse_url(url),
         hide_parameters=True,
         pool_pre_ping=True,
-        connect_args={"connect_timeout": 10, "client_encoding": "utf8", "keepalives_idle": 15, "keepalives_count": 3},
+        connect_args={"client_encoding": "utf8", **_NOTICE_A_DEAD_SERVER},
     )
     sa.event.listen(engine, "connect", _limit_idle_transactions)
     sa.event.listen(engine, "handle_error", _name_outage)

@@ -49,13 +49,8 @@ _START_OVER = sa.text("""
         WHERE id = ANY(:ids) RETURNING id, size
     )
     INSERT INTO jobs (document_id, batch_id, stage, weight, urgent, paused)
-    SELECT reopened.id, batches.id, :stage,
-        CASE WHEN :stage = 'convert' THEN size ELSE octet_length(texts.content) END,
-        coalesce(batches.urgent, false), coalesce(batches.state = 'paused', false)
-    FROM reopened
-    LEFT JOIN texts ON texts.document_id = reopened.id
-    LEFT JOIN batches ON batches.id = :batch
-    ORDER BY reopened.id
+    SELECT id, :batch, :stage, CASE WHEN :stage = 'convert' THEN size ELSE octet_length(content) END, :urgent, :paused
+    FROM reopened LEFT JOIN texts ON document_id = id ORDER BY id
 """)
 
 
@@ -69,7 +64,7 @@ def register(connection: sa.Connection, batch_id: int, arrivals: Sequence[Arriva
         return {}
     batch = _hold_batch(connection, batch_id)
     columns = {name: [getattr(arrival, name) for arrival in arrivals] for name in Arrival._fields}
-    added = connection.execute(_ADD, columns | {"batch": batch_id, "urgent": batch.urgent, "paused": batch.paused})
+    added = connection.execute(_ADD, columns | batch)
     found = {row.sha256: Registered(row.id, new=True) for row in added}
     if known := list(set(columns["sha256"]) - found.keys()):
         rows = connection.execute(sa.text("SELECT sha256, id FROM documents WHERE sha256 = ANY(:sha)"), {"sha": known})
@@ -81,7 +76,7 @@ def register(connection: sa.Connection, batch_id: int, arrivals: Sequence[Arriva
 
 def meet_again(connection: sa.Connection, batch_id: int, document_ids: Collection[int]) -> None:
     """Known documents were sent once more: cancelled ones start again, and an urgent batch hurries pending ones."""
-    urgent = _hold_batch(connection, batch_id).urgent
+    urgent = _hold_batch(connection, batch_id)["urgent"]
     start_over(connection, lock_documents(connection, document_ids, "cancelled"), "convert", batch_id)
     if urgent:
         hurry = "UPDATE jobs SET urgent = true, sent_at = NULL WHERE document_id = ANY(:ids) AND NOT urgent"
@@ -98,7 +93,7 @@ def mask_again(connection: sa.Connection, document_ids: Collection[int]) -> None
 def start_over(connection: sa.Connection, document_ids: list[int], stage: Stage, batch_id: int | None) -> None:
     """Give each of these documents, which must be locked and have no job, one at `stage`."""
     if document_ids:
-        connection.execute(_START_OVER, {"ids": document_ids, "stage": stage, "batch": batch_id})
+        connection.execute(_START_OVER, {"ids": document_ids, "stage": stage} | _hold_batch(connection, batch_id))
 
 
 def lock_documents(connection: sa.Connection, document_ids: Collection[int], status: str | None = None) -> list[int]:
@@ -109,10 +104,12 @@ def lock_documents(connection: sa.Connection, document_ids: Collection[int], sta
     return list(connection.scalars(sa.text(query), {"ids": list(document_ids), "status": status}))
 
 
-def _hold_batch(connection: sa.Connection, batch_id: int) -> sa.Row[tuple[object, ...]]:
-    """Read a batch and keep it from being paused or cancelled until this transaction's jobs can be seen."""
-    query = "SELECT urgent, state, state = 'paused' AS paused FROM batches WHERE id = :id FOR SHARE"
+def _hold_batch(connection: sa.Connection, batch_id: int | None) -> dict[str, object]:
+    """What a batch's jobs inherit. It can't be paused or cancelled until this transaction's jobs can be seen."""
+    if batch_id is None:
+        return {"batch": None, "urgent": False, "paused": False}
+    query = "SELECT urgent, state FROM batches WHERE id = :id FOR SHARE"
     batch = connection.execute(sa.text(query), {"id": batch_id}).one()
     if batch.state == "cancelled":
-        raise PautaError(f"Batch {batch_id} was cancelled. Ingest the same files again to go on with them.")
-    return batch
+        raise PautaError(f"Batch {batch_id} was cancelled. Give the same command again to go on.")
+    return {"batch": batch_id, "urgent": batch.urgent, "paused": batch.state == "paused"}

@@ -23,12 +23,17 @@ class Counts:
     pending: int
 
 
+# Sliced documents are counted apart, an index at a time: a DISTINCT over every job would sort the whole backlog.
 _WORK = sa.text("""
+    WITH sliced AS (
+        SELECT document_id FROM jobs WHERE stage = 'slice' AND NOT paused AND sent_at IS NULL
+        UNION SELECT document_id FROM jobs WHERE stage = 'slice' AND NOT paused AND sent_at IS NOT NULL
+    )
     SELECT stage,
         count(*) FILTER (WHERE NOT paused) AS jobs,
-        count(*) FILTER (WHERE NOT paused AND part IS NULL)
-            + count(DISTINCT document_id) FILTER (WHERE NOT paused AND part IS NOT NULL) AS documents,
-        coalesce(sum(weight), 0) AS weight,
+        CASE WHEN stage = 'slice' THEN (SELECT count(*) FROM sliced) ELSE count(*) FILTER (WHERE NOT paused) END
+            AS documents,
+        sum(weight) AS weight,
         count(*) FILTER (WHERE token IS NOT NULL AND due_at > now()) AS running,
         count(*) FILTER (WHERE paused) AS paused,
         max(outage) FILTER (WHERE NOT paused AND due_at > now() - interval '30 seconds') AS outage
@@ -37,8 +42,8 @@ _WORK = sa.text("""
 """)
 
 _BATCHES = sa.text("""
-    SELECT batches.id, state, batches.urgent, batches.created_at, count(*) AS jobs
-    FROM jobs JOIN batches ON batches.id = batch_id GROUP BY batches.id ORDER BY batches.id
+    SELECT * FROM (SELECT batch_id AS id, count(*) AS jobs FROM jobs GROUP BY 1) AS counted
+    JOIN batches USING (id) ORDER BY id
 """)
 
 Scope = sa.ColumnElement[bool] | None

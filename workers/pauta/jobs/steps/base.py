@@ -14,6 +14,8 @@ from pauta.store.leases import Job
 
 T = TypeVar("T")
 
+_LOCK_SECONDS = 10
+
 
 class Step(ABC):
     # Whether each job is long enough to be claimed alone.
@@ -31,7 +33,12 @@ class Step(ABC):
         """Work through the jobs in order and store the results. Returns those that show this worker's pace."""
 
     def transact(self, work: Callable[[sa.Connection], T]) -> T:
-        return transact(self.engine, work, STORE_PATIENCE_SECONDS)
+        def impatient(connection: sa.Connection) -> T:
+            # Waiting for someone else's lock must end as an outage, before the time limit blames the document.
+            connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{_LOCK_SECONDS}s'")
+            return work(connection)
+
+        return transact(self.engine, impatient, STORE_PATIENCE_SECONDS)
 
     def commit(self, results: Mapping[Job, T], store: Callable[[sa.Connection, dict[Job, T]], object]) -> None:
         """Store results and move their jobs on in one transaction, leaving out any job that is no longer ours."""
