@@ -8,9 +8,7 @@ from tests.fixtures.ledger import decision
 
 
 @pytest.fixture
-def finding(settings, monkeypatch):
-    monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
-
+def finding(settings):
     def check(name, **changes):
         (found,) = examine(settings.model_copy(update=changes), [name])
         return f"{found.verdict}: {found.detail}"

@@ -1,5 +1,6 @@
 """`pauta doctor`, `fetch`, `backup` and `restore`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red"}
 @click.argument("checks", nargs=-1, type=click.Choice(_CHECKS, case_sensitive=False), metavar="[CHECK]...")
 def doctor(checks: tuple[str, ...]) -> None:
     """Check the installation, and say how to mend what is wrong. Exits with 1 if a check fails."""
+    os.environ["HF_HUB_OFFLINE"] = "1"  # A check downloads nothing. The hub's client reads this on import.
     from pauta.operations.doctor import examine
 
     failed = False

@@ -42,8 +42,7 @@ class Finding:
 
 
 def examine(settings: Settings, checks: Sequence[str]) -> Iterator[Finding]:
-    """Nothing is downloaded. Embedded servers are started, since only that shows that they work."""
-    os.environ["HF_HUB_OFFLINE"] = "1"
+    """Embedded servers are started, since only that shows that they work."""
     with ExitStack() as stack:
         doctor = _Doctor(settings, stack)
         for check in checks:
