@@ -72,6 +72,7 @@ def reversal(data: Path | None, from_db: bool, split: "Method", **options: Any) 
     if bool(data) == from_db:
         raise click.UsageError("Give either DATA or --from-db.")
     from pauta.evaluation.datasets import load_splits
+    from pauta.evaluation.metrics import too_few
     from pauta.training.reversal import Recipe, make_reversal
 
     settings = current_settings()
@@ -83,7 +84,14 @@ def reversal(data: Path | None, from_db: bool, split: "Method", **options: Any) 
     )
     card = make_reversal(splits, recipe, plan, settings)
     _report(card, plan.out)
-    click.echo("Validated: it beats the base rate on the test split." if card.validated else "Not validated.")
+    if card.validated:
+        click.echo("Validated: it beats the base rate on the test split.")
+    elif recipe.starter:
+        click.echo("Not validated: it is a starter.")
+    elif too_few(len(splits.test), sum(example.label for example in splits.test)):
+        click.echo("Not validated: the test split has too few cases to judge by. Train with more.")
+    else:
+        click.echo("Not validated: it doesn't surely beat the base rate on the test split.")
 
 
 def _archive(settings: "Settings", language: str | None, method: "Method", seed: int) -> "Splits":

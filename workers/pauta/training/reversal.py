@@ -100,7 +100,8 @@ def make_reversal(splits: Splits, recipe: Recipe, plan: Plan, settings: Settings
         outcome_sentences_removed=sum(removed),
         candidates=[asdict(each.ubert.design) | each.dev_scores for each in candidates],
     )
-    write_seen(plan.out, splits.train + splits.dev)
+    if not recipe.starter:  # A starter is published, and a case number can be guessed from its hash.
+        write_seen(plan.out, splits.train + splits.dev)
     return card
 
 
