@@ -39,6 +39,7 @@ def test_a_secret_case_gets_the_strictest_policy_whatever_the_courts_own(check_m
     [
         ("pt", "A guarda do menor Davi Tamboril fica com a avó.", True),
         ("pt", "A vítima tinha 12 (doze) anos de idade.", True),
+        ("pt", "Saiu com seu filho de 6 anos.", True),
         ("pt", "O filho, nascido em 03/05/2015, foi ouvido em 2023.", True),
         ("pt", "O autor, nascido em 03/05/1960, foi ouvido em 2023.", False),
         ("pt", "É crime de menor potencial ofensivo, com pena de 12 anos.", False),

@@ -73,6 +73,12 @@ WHOLE_TEXTS = {
         "pt",
         "Já condenado (autos «0009876-54.2018.8.26.0100», transitado em julgado em 3/4/2019).",
     ),
+    "short own number repeated": ("pt", "AÇÃO PENAL «3.517» DISTRITO FEDERAL\nVistos. AP «3517» / DF"),
+    "same case, earlier appeal": (
+        "pt",
+        "RECURSO ESPECIAL Nº «1.0000.21.123456-0/004»\n(«1.0000.21.123456-0»/001, j. 2022)",
+    ),
+    "bar numbers in brackets": ("pt", "ADV.(A/S) : IVO TAMBORIL («12345/MG, 67890/RJ»)"),
     "birth date repeated": ("pt", "Nascido em «03/05/1950». Em «03.05.1950» chovia; em 04/05/2020, não."),
     "contact details": ("pt", "na «Rua dos Cajus, 9», CEP «49010-390», fone «(79) 3211-4567», e-mail «z@example.org»"),
     "own number and its access code": (

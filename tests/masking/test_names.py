@@ -29,6 +29,7 @@ WITHOUT_A_TAGGER = {
     "nickname": ("pt", 'O réu «Quirino Bulhões», vulgo "«Tiziu»", fugiu.'),
     "compound surname": ("en", "Defendant «DeShawn McAllister-O'Neil» fled. «McAllister-O'Neil» was found."),
     "surname that is a body's word": ("pt", "Réu: «João Corte»\nAssunto: Posse"),
+    "saint in a surname": ("en", "Appellant «Una St. Quentin» lost."),
     "form field": ("pt", "Nome: «Zefinha Quaresma»\nEspécie: aposentadoria"),
     "glued words": ("pt", "Foi ouvida a testemunha «ZuleicaTamboril», que nada viu."),
     "company named after its owner": ("pt", "Apelada: «JOANA TAMBORIL» LTDA"),

@@ -39,6 +39,10 @@ OFFICIALS_STAY = {
         "it",
         "difeso dagli avv.ti {|Lapo Brusaferri}, {|Ida Ontani} e {|Ugo Zaffiri}, contro il Comune",
     ),
+    "last lawyer before the client's label": (
+        "it",
+        "difesa dagli Avv. {|Ida Ontani} e {|Ugo Zaffiri},\n– ricorrente –",
+    ),
     "lawyers line by line": ("pt", "ADVOGADOS : {|IVO TAMBORIL}\n{|NAIR SUCUPIRA}\nEMENTA"),
     "panel": ("en", "Before Quillfeather, Marchbanks, and Thistlewood, Circuit Judges."),
     "judge who shares a party's surname": (
@@ -69,6 +73,7 @@ IN_DOUBT = {
     "name beside a lawyer's": ("pt", "Advogada: {|Nair Sucupira} «{|Ivo Tamboril}»"),
     "numbered paragraph after a judge": ("en", "JONES, Judge.1. «{|Orson Thistlewood}» (Worker) lost below."),
     "tagged into a judge's name": ("pt", "Relator: Des. {|Ugo Sucupira\n«Tamboril»} fugiu."),
+    "name under a signature": ("en", "{|Una Marchbanks}, Clerk\n«{|Orson Thistlewood}»"),
     "next heading": ("pt", "«{|Ivo Tamboril}»\nAdvogada: Nair Sucupira"),
     "president of anything": ("it", "Il presidente «{|Lapo Brusaferri}» firmò il bilancio."),
     "a judge's relative": ("pt", "A esposa do juiz, «{|Nair Sucupira}», viu o acidente."),

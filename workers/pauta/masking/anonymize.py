@@ -1,5 +1,6 @@
 """The steps of anonymizing one document: find, settle overlaps, replace, check."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from pauta.masking.pseudonyms import Pseudonyms
 from pauta.masking.reading import Finding, Reading
 from pauta.records import Anonymized, Entity, MaskContext, Span, Text
 
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _REPEATED = range(6, 100)
 
 
@@ -77,7 +79,9 @@ def _identifiers(reading: Reading, policy: Policy, context: MaskContext) -> list
 
 
 def _is_particular(found: Finding) -> bool:
-    """Whether a value is the same thing wherever it stands, as a town's name or a short number is not."""
+    """Whether a value is the same thing wherever it stands, as a town, a year or most short numbers are not."""
+    if found.label == "CASE_NUMBER":
+        return len(found.key) >= 4 and not _YEAR.fullmatch(found.key)
     is_town = found.label in ("BIRTH_PLACE", "ADDRESS") and found.key.isalpha()
     return len(found.key) in _REPEATED and not is_town
 

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from pauta.identifiers import find_case_numbers, normalize_case_number
 from pauta.masking.page import fold, squeeze
 from pauta.masking.patterns import values_after
-from pauta.masking.reading import Finding, Reading
+from pauta.masking.reading import Cue, Finding, Reading
 
 _LABEL = "CASE_NUMBER"
 _HEADING = 500
 _CITATION_REACH = 130
+_ROOT = re.compile(r"[\d.]{6,}(?= )|[\d.-]{12,}(?=/)")
 _DOCKET = (
     r"(?:[A-Z]{1,5}[ ./-]{1,2}){0,3}\d[\dA-Za-z]{0,24}(?:[-./:][\dA-Za-z]{1,12}){0,9}"
     r"(?:\s(?i:of)\s\d{4}|(?:\s-\s[A-Z]{2})?\s\(\d{4}/[\d-]{5,12}\))?"
@@ -52,7 +52,9 @@ def _is_title(reading: Reading, start: int) -> bool:
 def _labelled(reading: Reading) -> Iterator[Finding]:
     """A kind of case names this one in the heading, or after words like `nos autos da`."""
     kinds = reading.tagged("heading_case")
-    own_kinds = (cue for cue in kinds if cue.start < _HEADING or reading.has_tag("own_case", cue.start - 10, cue.start))
+    own_kinds = (
+        cue for cue in kinds if _is_in_heading(reading, cue) or reading.has_tag("own_case", cue.start - 10, cue.start)
+    )
     for cue in (*reading.tagged("own_case"), *own_kinds):
         for value in values_after(reading, cue.end, _LABEL, _DOCKET):
             if sum(map(str.isdigit, value.key)) >= 4 and not is_cited(reading, cue.start, value.end):
@@ -60,8 +62,13 @@ def _labelled(reading: Reading) -> Iterator[Finding]:
                 yield from _without_suffix(reading, value)
 
 
+def _is_in_heading(reading: Reading, cue: Cue) -> bool:
+    """A notice or a list of parties can push the heading down the page."""
+    return cue.start < _HEADING or (cue.start < 3 * _HEADING and reading.starts_line(cue.start, allowing=0))
+
+
 def _without_suffix(reading: Reading, value: Finding) -> Iterator[Finding]:
-    """The first number of `2383900 - MG (2023/0198932-0)`, which the text repeats by itself."""
-    first = reading.lower[value.start : value.end].split()[0]
-    if len(first) < value.end - value.start and len(key := squeeze(first)) >= 6:
-        yield replace(value, end=value.start + len(first), key=key)
+    """The root of `2383900 - MG (2023/0198932-0)` or `1.0000.21.123456-0/001`, which the case's other appeals share."""
+    root = _ROOT.match(reading.lower, value.start, value.end)
+    if root:
+        yield reading.finding(*root.span(), _LABEL)

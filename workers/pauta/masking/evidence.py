@@ -28,8 +28,8 @@ class Evidence:
         self._reading, self._lexicon, self._vocabulary = reading, reading.lexicon, vocabulary
         personal = (found for found in identifiers if found.label in _PERSONAL_NUMBERS)
         self._numbers = {found.start - distance: found for found in personal for distance in range(_NUMBER_REACH)}
-        self._companies = {run for run in runs if run.solid and not run.titled and is_company(reading, run)}
-        self._company_words = {run.solid[0].key for run in self._companies}
+        self._companies = {run for run in runs if run.names and not run.titled and is_company(reading, run)}
+        self._company_words = {run.names[0] for run in self._companies}
 
     def is_company(self, run: Run) -> bool:
         """A company's name or its one-word short form, unless it may be its owner's name."""
@@ -55,7 +55,7 @@ class Evidence:
 
     def _is_ordinary(self, run: Run) -> bool:
         """Whether the word lists overrule the tagger: only for a public body, or one ordinary word with no cue."""
-        if run.names[0] in self._lexicon.public_bodies and len(run.names) > 1:
+        if run.names[0] in self._lexicon.public_bodies:
             return not any(word.kind == "name" for word in run.words)
         if run.solid or run.is_cued or len(run.words) > 1:
             return False

@@ -20,7 +20,7 @@ def continues(reading: Reading, group: list[Word], word: Word) -> bool:
         return gap != " " or not (_changes_case(group, word) or _is_second_person(group, word))
     if gap == "\n":
         return _wraps(reading, group, word)
-    between = re.sub(r"'|(?<! )-|-(?! )", " ", gap).split()
+    between = re.sub(r"(?<= st)\.|'|(?<! )-|-(?! )", " ", gap).split()
     return bool(between) and _links(reading, last, between, word)
 
 

@@ -26,7 +26,7 @@ def read_leading(reading: Reading, run: Run, floor: int) -> None:
     tags = {tag for cue in chain for tag in cue.meaning.tags}
     roles = [cue for cue in _without_clients(reading, chain, run) if cue.meaning.before]
     if private := [cue for cue in roles if cue.meaning.before not in OFFICIALS]:
-        run.role = min((cue.meaning.before for cue in private), key=lambda role: role == "other")
+        run.role = min(private, key=lambda cue: "nouns" not in cue.meaning.tags).meaning.before
     elif roles and _is_firm(reading, roles, chain, run):
         run.role = ([cue for cue in roles if "weak" not in cue.meaning.tags] or roles)[-1].meaning.before
     run.titled, run.minor = "title" in tags, "minor" in tags

@@ -34,7 +34,9 @@ def share_roles(reading: Reading, people: Sequence[Run]) -> None:
     """Passes a role along a list: forwards from `Advogados:`, and backwards from `, Circuit Judges`."""
     pairs = list(pairwise(people))
     for left, right in pairs:
-        if left.opens_list and right.role in (None, left.role) and (between := separator(reading, left, right)):
+        between = separator(reading, left, right) if left.opens_list else None
+        is_last_lawyer = between == "and" and right.loosely and left.role == "lawyer"
+        if between and (right.role in (None, left.role) or is_last_lawyer):
             _pass_on(reading, left, right, between)
     for left, right in reversed(pairs):
         if left.role is None and right.closes_list and separator(reading, left, right) in ("comma", "and"):

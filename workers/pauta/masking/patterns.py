@@ -29,7 +29,7 @@ _LAYOUTS: list[tuple[str, str, Callable[[str], bool] | None]] = [
 _DIGITS = re.compile(r"\d(?:\D{0,7}\d){2,}|\d(?<=[A-Z]\d)|\d(?=[A-Z]{2})")
 _MARGIN, _REACH = 20, 120
 
-_IBAN = re.compile(r"[A-Za-z]{2}\s?\d\d(?:[\s.-]?[A-Z0-9]){11,30}|[a-z]{2}\d\d[a-z0-9]{11,30}")
+_IBAN = re.compile(r"[A-Z]{2}\s?\d\d(?:\s?[A-Z0-9]){11,30}|[a-z]{2}\d\d[a-z0-9]{11,30}")
 _PHONE = re.compile(
     r"\+\d[\d ().-]{7,18}\d|\(0?\d{2,4}\)\s?\d[\d .-]{5,10}\d|\d{3}[-.]\d{3}[-.]\d{4}|(?:\d\d )?9 ?\d{4}-\d{4}"
     r"|\d\d \d{4}-\d{4}|[03]\d{1,4}[ /]\d{6,8}|3\d\d \d{3} \d{4}|0\d{2,3} \d{3,4} \d{4}"

@@ -38,7 +38,7 @@ class _Grammar:
         spelled = (
             rf"(?:{_DAY}[\s./-]{{1,2}}(?:[a-z]{{2}}\s)?)?{month}[\s.,/-]{{1,2}}(?:(?:[a-z]{{2,3}}|{_DAY},?)\s)?\d{{4}}"
         )
-        self.street = re.compile(rf"[.:]?\s?(?P<name>{street})(?P<house>,?\s{_HOUSE})?")
+        self.street = re.compile(rf"[.:]?\s?(?P<name>{street})(?P<house>(?:,\s?|\s){_HOUSE})?")
         self.parts = re.compile(rf"(?:(?:,|\s-)?\s(?:[a-z]{{2}}\s)?(?i:{part})\b[.:]?{detail}){{0,6}}")
         self.place = re.compile(rf"{lead}({name}(?:\s?\([A-Z]{{2}}\)|\s?[/-]\s?[A-Z]{{2}}\b)?)")
         self.date = re.compile(rf"{lead}((?i:{_NUMERIC_DATE}|{spelled}))(?!\d)")

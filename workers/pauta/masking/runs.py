@@ -33,6 +33,7 @@ class Run:
     introduced: bool = False  # o réu Fulano
     in_heading: bool = False  # Réu: Fulano
     described: bool = False  # Fulano, brasileiro
+    loosely: bool = False  # Fulano, – ricorrente –, where Fulano may be the last of the lawyers
     opens_list: bool = False  # os réus Fulano e Beltrano
     closes_list: bool = False  # Fulano e Beltrano, réus
     minor: bool = False

@@ -9,6 +9,7 @@ from pauta.masking.words import Word
 _SENTENCE_START = re.compile(r"(?:\A|(?<!\b[A-Z])[.!?:;\"(]\s?|\n)\Z")
 _LINK = r"(?:(?i:d[aeio]s?|del|of)\s)?"
 _NEXT_WORD = re.compile(rf"([\s,&-]{{1,3}}{_LINK})((?:[A-Za-z]\. ?){{1,3}}[A-Za-z]\b|[Ss]/[Aa]\b|[A-Za-z]{{2,}})")
+_REST_OF_NAME = re.compile(r"(?: [A-Z][a-z]+){2,4}")  # National Life Insurance
 _PREVIOUS_WORD = re.compile(rf"\b([A-Z][A-Za-z]+) {_LINK}\Z")
 _CAPITALS_AFTER, _CAPITALS_BEFORE = re.compile(r" [A-Z]+\b"), re.compile(r"[A-Z] \Z")
 
@@ -34,6 +35,8 @@ def is_company(reading: Reading, run: Run) -> bool:
     last_letters = "".join(word.key for word in run.words[-3:] if word.kind == "initial" and word.start > run.start)
     if run.words[-1].key in companies or (run.words[-1].kind == "initial" and last_letters in companies):
         return len(run.words) > 1
+    if (rest := _REST_OF_NAME.match(reading.text, run.end)) and not companies.isdisjoint(rest[0].lower().split()):
+        return True
     following = _NEXT_WORD.match(reading.text, run.end)
     if following is None:
         return False

@@ -21,6 +21,8 @@ def read_trailing(reading: Reading, run: Run, next_name: int | None) -> int:
         _read_private(reading, run, cue)
     elif run.role is None and _holds_office(reading, run, cue):
         run.role, run.closes_list = cue.meaning.after, bool(cue.meaning.tags & {"plural", "appears"})
+        if reading.ends_line(cue.end):  # A signature's office says nothing of the name under it.
+            return cue.end
     return cue.end if _opens_opinion(reading, run, cue) else run.end
 
 
@@ -68,6 +70,7 @@ def _read_private(reading: Reading, run: Run, cue: Cue) -> None:
         return
     if "own" in tags and reading.text[cue.start].isupper() and "," not in gap and not run.words[-1].capitals:
         return
+    run.loosely = run.role is None and "own" not in tags and not is_apposition
     if run.role in (None, "other", *OFFICIALS):
         run.role = cue.meaning.after
     run.described = run.described or "own" in tags
