@@ -44,7 +44,7 @@ def wait_until_idle(settings: Settings, workers: Workers) -> None:
     """Return when only paused work is left. Raises if the workers die, or if an outage stops all progress."""
     engine = database(settings)
     stall = _Stall()
-    with tqdm(desc="Processing", unit=" documents", disable=None, leave=False, smoothing=0.05, delay=0.3) as bar:
+    with tqdm(desc="Processing", unit="doc", disable=None, leave=False, smoothing=0, miniters=0, delay=0.3) as bar:
         left = 0
         while True:
             started = time.monotonic()
