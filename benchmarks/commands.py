@@ -1,4 +1,4 @@
-"""How long commands and API calls take with warm caches: `python benchmarks/commands.py`. Each is the median of three."""
+"""Commands and API calls with warm caches: `python benchmarks/commands.py`. Each time is the median of three."""
 
 import os
 import statistics

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tools.tiny_models import TELLTALES, labelled_decisions
 
 from pauta.errors import InputError
 from pauta.masking import apply_spans, masked_range
@@ -17,6 +16,7 @@ from pauta.pipeline.analyse import Analyser
 from pauta.pipeline.passages import in_original
 from pauta.records import Passage, Span, Text
 from pauta.rulings.sentences import split_sentences
+from tools.tiny_models import TELLTALES, labelled_decisions
 
 TEXTS = [Text(row["text"], "pt") for row in labelled_decisions(12, seed=1)]
 LONG = Text(" ".join(text.content for text in TEXTS), "pt")

@@ -7,12 +7,12 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from tools.tiny_models import labelled_decisions
 
 from pauta.errors import InputError
 from pauta.ml.cache import made_once
 from pauta.ml.engine import Engine, Request
 from pauta.ml.runtime import Runtime
+from tools.tiny_models import labelled_decisions
 
 
 def batching(model_cache, batch_tokens, **changes):

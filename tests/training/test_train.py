@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import pytest
 import torch
-from tools.tiny_models import labelled_decisions, write_rows
 
 from pauta.errors import InputError
 from pauta.evaluation.datasets import Columns, load_splits
@@ -18,6 +17,7 @@ from pauta.settings import Settings
 from pauta.training.base import Plan
 from pauta.training.reversal import Recipe, make_reversal
 from pauta.training.tagger import make_tagger
+from tools.tiny_models import labelled_decisions, write_rows
 
 
 @pytest.fixture(scope="module")

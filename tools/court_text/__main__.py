@@ -11,10 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from pauta.files import read_rows
 from tools.court_text.borrowed import peopled, renamed
 from tools.court_text.writer import Writer, as_row
-
-from pauta.files import read_rows
 
 LABELS = ["PERSON", "ORGANIZATION", "LOCATION", "DATE", "LEGISLATION", "CASE_LAW"]
 
