@@ -1,5 +1,6 @@
 """The `convert` and `ocr` stages: from an original's bytes to stored text."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +18,8 @@ from pauta.store import cases, leases, results
 from pauta.store.leases import Job
 from pauta.store.ledger import Stage
 from pauta.store.originals import Originals
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +62,7 @@ class Convert(Step):
                 return read
             converted = finish(read) if isinstance(read, Draft) else read
         except DocumentError as error:
+            logger.info("unreadable", extra={"fields": {"documents": [original.id], "reason": error.cause}})
             return DocumentError(error.cause, error.advice)  # Without the traceback, which holds the file's bytes.
         return _Read(converted, read_ruling(converted.text))
 
