@@ -2,7 +2,7 @@
 
     python -m benchmarks.triage HOME [--documents 1000000]
 
-The first run fills HOME, which takes minutes and 3 GB for a million documents. Later runs only measure.
+The first run fills HOME, which takes minutes and 4 GB for a million documents. Later runs only measure.
 """
 
 import argparse

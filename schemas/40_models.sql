@@ -1,6 +1,7 @@
 -- Written as joins, since these views are read whole. NOT IN also leaves out a case whose outcome is unknown.
+-- decided_on is among the distinct columns only so that a condition on it is applied before the joins.
 CREATE VIEW analytics.outcomes AS
-SELECT DISTINCT ON (c.case_id, s.model_version)
+SELECT DISTINCT ON (c.case_id, s.model_version, c.decided_on)
     c.case_id, c.court, c.subject, c.decided_on, observed.outcome,
     observed.outcome <> 'affirmed' AS reversed,
     s.probability AS reversal_probability,
@@ -14,7 +15,7 @@ CROSS JOIN LATERAL (SELECT coalesce(c.stated_outcome, r.outcome) AS outcome) obs
 JOIN analytics_internal.scores d USING (case_id)
 JOIN scores s USING (document_id)
 WHERE NOT c.appealed_again AND c.predicted AND observed.outcome NOT IN ('inadmissible', 'withdrawn')
-ORDER BY c.case_id, s.model_version, s.document_id DESC, s.id;
+ORDER BY c.case_id, s.model_version, c.decided_on, s.document_id DESC, s.id;
 COMMENT ON VIEW analytics.outcomes IS
     'Predicted against observed: one row for each case decided on its merits and each model version that scored it.';
 
