@@ -5,6 +5,7 @@ from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 
@@ -12,7 +13,7 @@ def needed(lines: list[str], extras: set[str], found: dict[str, set[str]]) -> No
     for requirement in map(Requirement, lines):
         name = canonicalize_name(requirement.name)
         applies = not requirement.marker or any(requirement.marker.evaluate({"extra": each}) for each in extras | {""})
-        if applies and name != "pauta" and not (name in found and requirement.extras <= found[name]):
+        if applies and not (name in found and requirement.extras <= found[name]):
             found.setdefault(name, set()).update(requirement.extras)
             needed(metadata.requires(name) or [], requirement.extras, found)
 
@@ -22,6 +23,9 @@ if __name__ == "__main__":
     optional = [line for lines in project["optional-dependencies"].values() for line in lines]
     packages: dict[str, set[str]] = {}
     needed(project["dependencies"] + optional, set(), packages)
+    oldest_python = project["requires-python"].removeprefix(">=")
     print("# The versions Pauta is tested with. Written by `make pin`.")
     for package in sorted(packages):
-        print(f"{package}=={metadata.version(package).partition('+')[0]}")
+        # A pin that the oldest supported Python can't take would send pip through every version of everything.
+        if oldest_python in SpecifierSet(metadata.metadata(package).get("Requires-Python", "")):
+            print(f"{package}=={metadata.version(package).partition('+')[0]}")
