@@ -98,7 +98,7 @@ services:
       interval: 5s
       test: redis-cli ping | grep -q PONG
 
-  # It parses strangers' files, so its network leads nowhere else. Its log can quote them, so none is kept.
+  # It parses strangers' files, so it is kept from the database and the internet. Its log can quote them, so none is kept.
   tika:
     <<: *service
     image: apache/tika:3.3.1.0
