@@ -43,7 +43,7 @@ FOUND = [
     ("it", "il soggetto «BRSTRN6LA0ME7MRX» paga", "FISCAL_CODE"),
     ("it", "c.f. «brs trn 60a01 e715x»", "FISCAL_CODE"),
     ("it", "P. IVA «01234567890»", "VAT_NUMBER"),
-    ("it", "la ditta «00743110157» paga", "VAT_NUMBER"),
+    ("it", "la ditta «98765430461» paga", "VAT_NUMBER"),
     ("it", "l'avviso di accertamento n. «TX9010203040/2016» è nullo", "ID_NUMBER"),
     ("it", "l'auto «FZ 123 KM» sbandò", "PLATE"),
     ("it", "censito al «foglio 12, particella 345, sub. 6» del catasto", "LAND_REGISTRY"),

@@ -39,7 +39,7 @@ def anonymize(text: Text, entities: Sequence[Entity], policy: Policy, context: M
         *people.laws,
     ]
     findings = settle(reading, overrides.apply(reading, found))
-    pseudonyms = Pseudonyms(policy.strategy, context.pseudonyms, reading.lexicon.generations)
+    pseudonyms = Pseudonyms(policy.strategy, context.pseudonyms, reading.lexicon)
     spans = [_span(reading, each, pseudonyms) for each in findings]
     owners = {value: key for value, key in _masked_values(findings, people) if not overrides.lifts_part(value)}
     left_over = {owners[value] for value in checks.residue(text.content, spans, owners)}

@@ -68,7 +68,7 @@ def _is_in_heading(reading: Reading, cue: Cue) -> bool:
 
 
 def _without_suffix(reading: Reading, value: Finding) -> Iterator[Finding]:
-    """The root of `2383900 - MG (2023/0198932-0)` or `1.0000.21.123456-0/001`, which the case's other appeals share."""
+    """The root of `1234567 - MG (2020/0123456-7)` or `1.0000.21.123456-0/001`, which the case's other appeals share."""
     root = _ROOT.match(reading.lower, value.start, value.end)
     if root:
         yield reading.finding(*root.span(), _LABEL)

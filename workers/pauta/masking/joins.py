@@ -25,7 +25,7 @@ def continues(reading: Reading, group: list[Word], word: Word) -> bool:
 
 
 def _is_shortened(reading: Reading, last: Word, word: Word) -> bool:
-    """Whether a dot after `last` is inside the name, as in `J. Doe`, `Mohd. Rafi` and `Deepak Joy.K.`"""
+    """Whether a dot after `last` is inside the name, as in `J. Doe`, `Wm. Doe` and `Doe.K.`"""
     if len(last.key) == 1 or last.key in reading.lexicon.shortened:
         return True
     if word.start == last.end + 1 and len(word.key) == 1:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, cast
@@ -61,6 +61,10 @@ class Lexicon:
 
     def names_body(self, word: str) -> bool:
         return word in self.public_bodies or word in self.companies
+
+    def same_generation(self, names: Iterable[str], others: Iterable[str]) -> bool:
+        """`João Silva` and `João Silva Filho` are father and son."""
+        return self.generations.intersection(names) == self.generations.intersection(others)
 
     def tagged(self, tag: str) -> list[str]:
         return [phrase for phrase, meaning in self.meanings.items() if tag in meaning.tags]

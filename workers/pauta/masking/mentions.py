@@ -67,7 +67,7 @@ class Mentions:
         return word.kind != "soft" or word.sure or run.in_heading or (run.is_cued and not word.capitals)
 
     def _listed(self, runs: list[Run]) -> Iterator[Run]:
-        """Names that were missed in a list of people, and the other half of `VERZOLINI, Tebaldo`."""
+        """Names that were missed in a list of people, and the other half of `TAL, Fulano`."""
         pairs = list(pairwise(runs))
         for left, right in pairs:
             if left in self._found and right not in self._found and self._is_listed(right, left, left.opens_list):

@@ -1,7 +1,7 @@
 """Which mentions are the same person, and that person's role. Whoever is not firmly an official is masked."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pauta.masking.policy import OFFICIALS
@@ -54,11 +54,6 @@ def identify(reading: Reading, mentions: Sequence[Run]) -> list[Person]:
     return people
 
 
-def same_generation(names: Iterable[str], others: Iterable[str], generations: frozenset[str]) -> bool:
-    """`João Silva` and `João Silva Filho` are father and son."""
-    return generations.intersection(names) == generations.intersection(others)
-
-
 def _spellings(reading: Reading, mentions: Sequence[Run]) -> list[list[Run]]:
     """Mentions with the same words, in any order. A lone surname may be a judge's here and a party's there."""
     groups: dict[object, list[Run]] = defaultdict(list)
@@ -101,7 +96,7 @@ def _guess(runs: list[Run]) -> Role:
 def _could_be(reading: Reading, form: Person, person: Person) -> bool:
     if not set(form.names) <= set(person.names):
         return False
-    if len(form.names) > 1 and not same_generation(form.names, person.names, reading.lexicon.generations):
+    if len(form.names) > 1 and not reading.lexicon.same_generation(form.names, person.names):
         return False
     spare = {name[0] for name in person.names if name not in form.names} | set(person.initials)
     return set(form.initials) <= spare or (len(form.names) > 1 and not spare)

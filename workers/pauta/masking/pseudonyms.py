@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
+from pauta.masking.lexicon import Lexicon
 from pauta.masking.reading import Finding
 from pauta.records import PERSON, Role, Strategy
 
@@ -17,8 +18,8 @@ class Pseudonyms:
     `given` is stored with the case, so its form must last: `PERSON:maria silva` or `CPF:12345678909`, to `PARTY_1`.
     """
 
-    def __init__(self, strategy: Strategy, given: Mapping[str, str], generations: frozenset[str]) -> None:
-        self._strategy, self._generations = strategy, generations
+    def __init__(self, strategy: Strategy, given: Mapping[str, str], lexicon: Lexicon) -> None:
+        self._strategy, self._lexicon = strategy, lexicon
         self.given = dict(given)
         self._highest: Counter[str] = Counter()
         self._earlier: dict[str, list[tuple[frozenset[str], str]]] = defaultdict(list)
@@ -54,7 +55,7 @@ class Pseudonyms:
         return same.pop() if len(same) == 1 else None
 
     def _is_variant(self, words: frozenset[str], other: frozenset[str]) -> bool:
-        same_generation = len(words) == 1 or words & self._generations == other & self._generations
+        same_generation = len(words) == 1 or self._lexicon.same_generation(words, other)
         return same_generation and (words < other or (other < words and len(other) > 1))
 
 

@@ -13,7 +13,7 @@ CERTAIN = 0.9
 _TAGGER_AGREES = 0.6
 _LONGEST_NAME = 12
 _NO_INITIAL = re.compile(r".(?:\d|\.[a-z]\.)|N\.? ?\d")  # R5, S.r.l., N. 12
-_AFTER_NAME = re.compile(r"(?:(?<=[a-z]{3}\.)|(?<=[a-z]{3} \.))[A-Z],")  # Abhinav.R, as Indian courts write it.
+_AFTER_NAME = re.compile(r"(?:(?<=[a-z]{3}\.)|(?<=[a-z]{3} \.))[A-Z],")  # Doe.R, as Indian courts write it.
 _AFTER_TITLE = re.compile(r"\.? (?:[A-Z]\. ?){0,2}")
 _PARTICLE_BEFORE = re.compile(r"(?<![A-Za-z])([A-Za-z]{1,5})(?:['\s]\s?|\.\s?|)\Z")
 
@@ -85,7 +85,7 @@ def find_runs(reading: Reading, words: list[Word]) -> Iterator[Run]:
 
 
 def _is_tail(reading: Reading, start: int, end: int) -> bool:
-    """A short end in lower case, as in `OLIVEIRA, Eugênio de` and `Kim Jong-un`."""
+    """A short end in lower case, as in `TAL, Fulano de` and `Han Mi-ra`."""
     tail = reading.lower[start:end]
     return len(tail) < 6 and (tail.strip() in reading.lexicon.particles or (tail[0] == "-" and tail[1:].isalpha()))
 
@@ -98,7 +98,7 @@ def _may_be_name(reading: Reading, words: list[Word], index: int) -> bool:
         return _is_initial(reading, word)
     if word.kind == "stop":
         return word.sure or _follows_title(reading, words, index)
-    # A particle or a cue can end a name that the tagger is sure of: Anil Das, Rocco Lo Giudice, Mr Child.
+    # A particle or a cue can end a name that the tagger is sure of: Tarun Das, Lapo Lo Giudice, Mr Child.
     if not (word.tag and word.sure and word.end >= word.tag.end - 1):
         return False
     if word.kind == "particle":

@@ -71,7 +71,7 @@ def is_eponym(reading: Reading, run: Run) -> bool:
 
 
 def is_town(reading: Reading, run: Run) -> bool:
-    """`São Mateus` and `Comarca de Raul Soares` are places, whatever the tagger thinks."""
+    """`São Mateus` and `Comarca de Fulano de Tal` are places, whatever the tagger thinks."""
     cues = reading.cues_within(max(run.start - 30, 0), run.start + 1)
     return not run.is_cued and bool(cues) and "town" in cues[-1].meaning.tags and run.start - cues[-1].end <= 1
 

@@ -123,7 +123,7 @@ class Vocabulary:
             is_name = word.kind == "name" and not meaning.tags & {"title", "nothing"}
             if is_name or (
                 word.sure and not gives_role and not meaning.tags & {"law_of", "town"}
-            ):  # Nascimento; Edward Said.
+            ):  # Nascimento; Omar Said.
                 continue
             if gives_role or meaning.after or meaning.label:
                 word.kind = "cue"
