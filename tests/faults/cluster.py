@@ -90,6 +90,12 @@ class Cluster:
     def drain(self):
         expect(lambda: not self.rows("SELECT FROM jobs LIMIT 1"), "no job is left")
 
+    def await_idle_workers(self):
+        """A worker that a fault left stuck would go unseen, since the other does all the work."""
+        with make_app(self.settings) as app:
+            inspect = app.control.inspect(limit=len(self.workers))
+            expect(lambda: list((inspect.active() or {}).values()) == [[]] * len(self.workers), "both workers are idle")
+
     @contextmanager
     def redis(self):
         with make_app(self.settings).connection_for_write() as connection:

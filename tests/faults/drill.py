@@ -105,6 +105,7 @@ def _strike(fault, round_):
     recovery = time.monotonic() - ended
     if afterwards:
         afterwards()
+    round_.cluster.await_idle_workers()
     click.echo(f"{fault.__name__:<28} lasted {ended - started:5.1f} s, wave finished {recovery:5.1f} s later")
     return recovery
 

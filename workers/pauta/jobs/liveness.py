@@ -17,6 +17,7 @@ from pauta.store.leases import Job
 
 # On top of every time limit: storing waits this long for PostgreSQL to come back.
 STORE_PATIENCE_SECONDS = 60
+_THREAD_START_SECONDS = 10
 
 
 def holder_name() -> str:
@@ -38,7 +39,7 @@ def limit_time(seconds: float) -> None:
     Celery's limit would have to be set by the sender, who can't know how many of a message's jobs a worker will take.
     This one is kept by a native thread, so it also ends a call that never lets go of the interpreter.
     """
-    faulthandler.dump_traceback_later(seconds + STORE_PATIENCE_SECONDS, exit=True, file=2)
+    _exit_after(seconds + STORE_PATIENCE_SECONDS)
 
 
 @contextmanager
@@ -51,12 +52,18 @@ def heartbeat(engine: sa.Engine, jobs: Sequence[Job], lease_seconds: float) -> I
             with suppress(DatabaseOutage), engine.begin() as connection:
                 leases.renew(connection, jobs, lease_seconds)
 
-    threading.Thread(target=beat, name="heartbeat", daemon=True).start()
     try:
+        _exit_after(_THREAD_START_SECONDS)  # Python waits for ever for a thread that had no memory to start with.
+        threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+        faulthandler.cancel_dump_traceback_later()
         yield
     finally:
         over.set()
         faulthandler.cancel_dump_traceback_later()
+
+
+def _exit_after(seconds: float) -> None:
+    faulthandler.dump_traceback_later(seconds, exit=True, file=2)
 
 
 def _host() -> str:

@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from functools import cache
-from typing import Any
+from typing import Any, NoReturn
 
 from billiard.process import current_process
 from celery import Task, shared_task, signals
@@ -49,10 +49,18 @@ def _set_up_logging(loglevel: int, **_: object) -> None:
 
 @signals.worker_process_init.connect
 def _start_process(**_: object) -> None:
+    threading.excepthook = lambda failure: _replace_process(failure.exc_value)
     threading.Thread(target=_processor().take_over, name="take-over", daemon=True).start()
     # Every worker sweeps, so that one alone is a whole system. Not in its main process, which forks.
     if _index() == 0:
         threading.Thread(target=sweep_forever, args=[_settings()], name="sweeper", daemon=True).start()
+
+
+def _replace_process(error: BaseException | None) -> NoReturn:
+    try:
+        logger.warning("replacing this process", exc_info=None if isinstance(error, SpoiledError) else error)
+    finally:
+        os._exit(1)
 
 
 def _declare(stage: Stage) -> None:
@@ -63,8 +71,7 @@ def _declare(stage: Stage) -> None:
             _processor().handle(stage, job_ids)
         except Exception as error:
             # Never left to Celery, which would send Flower the error's text. That can quote a document.
-            logger.warning("replacing this process", exc_info=not isinstance(error, SpoiledError))
-            os._exit(1)
+            _replace_process(error)
 
 
 for _stage in QUEUES:

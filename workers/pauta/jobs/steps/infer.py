@@ -19,6 +19,8 @@ from pauta.store.leases import Job
 
 # A tenth of a large encoder's pace on one slow core.
 _SLOWEST_CHARACTERS_A_SECOND = 50
+# Only the heaviest job can take long: the others were chosen to fit in a few seconds.
+_SECONDS_FOR_A_BATCH = 60
 
 
 @lru_cache(maxsize=1)
@@ -40,7 +42,7 @@ class _ModelStep(Step):
         return _load(self.settings, self._active)
 
     def _texts(self, jobs: Sequence[Job]) -> dict[Job, Text]:
-        limit_time(sum(job.weight for job in jobs) / _SLOWEST_CHARACTERS_A_SECOND + self.settings.parse_timeout)
+        limit_time(_SECONDS_FOR_A_BATCH + max(job.weight for job in jobs) / _SLOWEST_CHARACTERS_A_SECOND)
         texts = self.transact(lambda connection: results.texts_of(connection, document_ids(jobs)))
         return {job: texts[job.document_id] for job in jobs if job.document_id in texts}
 
