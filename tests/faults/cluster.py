@@ -1,11 +1,13 @@
 """Two workers, a sweeper, PostgreSQL, Redis and a Tika stand-in, as real processes, and waves of documents for them."""
 
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
 import sqlalchemy as sa
+from kombu.exceptions import KombuError
+from redis import RedisError
 
 from pauta.jobs.app import make_app
 from pauta.jobs.producer import ingest
@@ -92,9 +94,12 @@ class Cluster:
 
     def await_idle_workers(self):
         """A worker that a fault left stuck would go unseen, since the other does all the work."""
-        with make_app(self.settings) as app:
-            inspect = app.control.inspect(limit=len(self.workers))
-            expect(lambda: list((inspect.active() or {}).values()) == [[]] * len(self.workers), "both workers are idle")
+        expect(lambda: self._tasks_in_hand() == [[]] * len(self.workers), "both workers are idle")
+
+    def _tasks_in_hand(self):
+        # Celery's pooled connections may be from before Redis was killed.
+        with suppress(RedisError, KombuError), make_app(self.settings) as app:
+            return list((app.control.inspect(limit=len(self.workers)).active() or {}).values())
 
     @contextmanager
     def redis(self):
