@@ -1,4 +1,4 @@
-FROM python:3.11.15-slim-trixie
+FROM python:3.14.8-slim-trixie
 
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-eng tesseract-ocr-ita tesseract-ocr-por \

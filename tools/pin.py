@@ -5,7 +5,6 @@ from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
-from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 
@@ -23,9 +22,6 @@ if __name__ == "__main__":
     optional = [line for lines in project["optional-dependencies"].values() for line in lines]
     packages: dict[str, set[str]] = {}
     needed(project["dependencies"] + optional, set(), packages)
-    oldest_python = project["requires-python"].removeprefix(">=")
     print("# The versions Pauta is tested with. Written by `make pin`.")
     for package in sorted(packages):
-        # A pin that the oldest supported Python can't take would send pip through every version of everything.
-        if oldest_python in SpecifierSet(metadata.metadata(package).get("Requires-Python", "")):
-            print(f"{package}=={metadata.version(package).partition('+')[0]}")
+        print(f"{package}=={metadata.version(package).partition('+')[0]}")

@@ -28,7 +28,7 @@ def ingest(
     texts: Iterable[Mapping[str, Any]] = (),
     urgent: bool = False,
     **settings: Any,
-) -> "IngestReport":
+) -> IngestReport:
     """Records files, folders, archives, URLs and ready `texts` in the ledger, for `pauta run` or workers to process."""
     from pauta import local
     from pauta.jobs import producer

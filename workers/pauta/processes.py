@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _WATCHDOG = "trap '' HUP INT TERM; read _; kill -s KILL 0"
 
 
-def environment(settings: "Settings") -> dict[str, str]:
+def environment(settings: Settings) -> dict[str, str]:
     """The variables under which another `pauta` process has these same settings."""
     inherited = {name: value for name, value in os.environ.items() if not name.upper().startswith("PAUTA_")}
     values = settings.model_dump(exclude_none=True)
@@ -48,7 +48,7 @@ class Children:
     On exit each child gets SIGTERM and `grace` seconds. Whatever is left, grandchildren included, is killed.
     """
 
-    def __init__(self, settings: "Settings | None" = None, grace: float = 30) -> None:
+    def __init__(self, settings: Settings | None = None, grace: float = 30) -> None:
         self._environment = environment(settings) if settings else dict(os.environ)
         self.grace = grace
         self._started: list[subprocess.Popen[Any]] = []

@@ -3,13 +3,15 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from pauta.errors import InputError
+
+type UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 
 
 class Settings(BaseSettings):
@@ -17,8 +19,8 @@ class Settings(BaseSettings):
 
     model_config = SettingsConfigDict(env_prefix="PAUTA_", env_ignore_empty=True, frozen=True)
 
-    home: Path = Field(default_factory=lambda: user_data_path("pauta"))
-    cache: Path = Field(default_factory=lambda: user_cache_path("pauta"))
+    home: UserPath = Field(default_factory=lambda: user_data_path("pauta"))
+    cache: UserPath = Field(default_factory=lambda: user_cache_path("pauta"))
 
     database_url: str | None = Field(default=None, repr=False)
     worker_url: str | None = Field(default=None, repr=False)
@@ -37,8 +39,8 @@ class Settings(BaseSettings):
     parse_timeout: PositiveFloat = 120
 
     tagger: str | None = None
-    reversal_model: Path | None = None
-    policy: Path | None = None
+    reversal_model: UserPath | None = None
+    policy: UserPath | None = None
     device: str = "auto"
     precision: Literal["auto", "fp32"] = "auto"
     workers: PositiveInt | None = None
@@ -54,7 +56,7 @@ def load_settings(config: Path | str | None = None, **flags: Any) -> Settings:
     file = config or os.environ.get("PAUTA_CONFIG")
     given = {name: value for name, value in flags.items() if value is not None}
     try:
-        return Settings(**(_read(Path(file)) if file else {}) | EnvSettingsSource(Settings)() | given)
+        return Settings(**(_read(Path(file).expanduser()) if file else {}) | EnvSettingsSource(Settings)() | given)
     except ValidationError as error:
         problems = "; ".join(f"{problem['loc'][0]}: {problem['msg']}" for problem in error.errors())
         raise InputError(f"Invalid settings ({problems}). See docs/settings.md.") from None

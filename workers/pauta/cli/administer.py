@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def administering() -> Iterator["sa.Connection"]:
+def administering() -> Iterator[sa.Connection]:
     """One transaction as the database's owner."""
     with open_ledger() as engine, engine.begin() as connection:
         yield connection

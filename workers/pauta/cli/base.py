@@ -29,7 +29,7 @@ def cli(config: Path | None, home: Path | None) -> None:
     """Turn a court archive into a database of anonymized decisions, scored for reversal on appeal."""
 
 
-def current_settings(**flags: Any) -> "Settings":
+def current_settings(**flags: Any) -> Settings:
     """The settings of the running command, with its own flags on top."""
     from pauta.settings import load_settings
 

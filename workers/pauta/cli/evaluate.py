@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,18 +15,17 @@ if TYPE_CHECKING:
     from pauta.evaluation.held_out import HeldOut
     from pauta.evaluation.report import Report
 
-Command = TypeVar("Command", bound=Callable[..., None])
 
 _COLUMNS = {"text": "the decision", "label": "its outcome", "date": "the ruling's date", "case": "the case number"}
 
 
-def column_options(command: Command) -> Command:
+def column_options[Command: Callable[..., None]](command: Command) -> Command:
     for name, meaning in reversed(_COLUMNS.items()):
         command = click.option(f"--{name}-column", metavar="NAME", help=f"The column that holds {meaning}.")(command)
     return command
 
 
-def take_columns(options: dict[str, Any]) -> "Columns":
+def take_columns(options: dict[str, Any]) -> Columns:
     """Removes the values of `column_options` from a command's options."""
     from pauta.evaluation.datasets import Columns
 
@@ -98,14 +97,14 @@ def _of_tagger(model: str, data: Path) -> dict[str, float]:
     return evaluate_anonymization(file, Analyser(settings).tag, load_policy(settings.policy))
 
 
-def _of_reversal(models: tuple[str, ...], data: Path | None, options: dict[str, Any]) -> "Report":
+def _of_reversal(models: tuple[str, ...], data: Path | None, options: dict[str, Any]) -> Report:
     from pauta.evaluation.trial import Trial, model_folders, run_trial
 
     folders, columns = model_folders(models), take_columns(options)
     return run_trial(Trial(folders, **options), _held_out(folders, data, columns), current_settings())
 
 
-def _held_out(folders: list[Path], data: Path | None, columns: "Columns") -> "HeldOut":
+def _held_out(folders: list[Path], data: Path | None, columns: Columns) -> HeldOut:
     from pauta.evaluation import held_out
     from pauta.evaluation.seen import read_seen
 
@@ -120,7 +119,7 @@ def _held_out(folders: list[Path], data: Path | None, columns: "Columns") -> "He
         return held_out.from_examples(*archive_examples(connection), seen)
 
 
-def _print_report(report: "Report", as_json: bool, html: Path | None) -> None:
+def _print_report(report: Report, as_json: bool, html: Path | None) -> None:
     from pauta.evaluation.page import as_html
     from pauta.evaluation.tables import as_text
 

@@ -51,7 +51,7 @@ def ingest(paths: tuple[str, ...], metadata: tuple[str, ...], urgent: bool, watc
         raise SystemExit(_SOME_REFUSED)
 
 
-def _watch(paths: tuple[str, ...], settings: "Settings", metadata: tuple[str, ...], urgent: bool) -> None:
+def _watch(paths: tuple[str, ...], settings: Settings, metadata: tuple[str, ...], urgent: bool) -> None:
     from pauta.jobs.ingest_summary import counts_line
     from pauta.jobs.watcher import watch
 

@@ -61,12 +61,12 @@ def _try_out(folder: Path) -> None:
     Analyser(current_settings(reversal_model=folder)).load()
 
 
-def _row(model: "Model") -> list[str]:
+def _row(model: Model) -> list[str]:
     added = f"{model.added.astimezone():%Y-%m-%d %H:%M}" if model.added else "bundled"
     return [model.language, model.version, "yes" * model.active, "yes" if model.validated else "no", added]
 
 
-def _announce(language: str, active: "Model | None") -> None:
+def _announce(language: str, active: Model | None) -> None:
     if active:
         caveat = "" if active.validated else ", which is not validated for your court"
         click.echo(f"Documents in '{language}' are now scored by {active.version}{caveat}.")

@@ -48,7 +48,7 @@ def retry(documents: tuple[str, ...], reason: str | None, urgent: bool) -> None:
 )
 @click.option("--language", help="Only documents in this language, such as pt.")
 @_urgent
-def reprocess(documents: tuple[str, ...], stage: "Stage", language: str | None, urgent: bool) -> None:
+def reprocess(documents: tuple[str, ...], stage: Stage, language: str | None, urgent: bool) -> None:
     """Process finished DOCUMENTS (ids or hashes) again: all of them if none is named. Earlier scores are kept."""
     from pauta.store import redo
 
@@ -106,7 +106,7 @@ def forget(documents: tuple[str, ...], case: str | None, court: str | None, yes:
     settings = current_settings()
     originals = Originals(settings)
 
-    def erase(connection: "sa.Connection") -> forget.Erased:
+    def erase(connection: sa.Connection) -> forget.Erased:
         if case:
             return forget.forget_case(connection, originals, selection.find_case(connection, case, court))
         return forget.forget_documents(connection, originals, selection.find_documents(connection, documents))
@@ -121,7 +121,7 @@ def forget(documents: tuple[str, ...], case: str | None, court: str | None, yes:
         )
 
 
-def _set_paused(engine: "sa.Engine", batch_ids: tuple[int, ...], paused: bool) -> None:
+def _set_paused(engine: sa.Engine, batch_ids: tuple[int, ...], paused: bool) -> None:
     from pauta.store import batches
     from pauta.store.engine import transact
 
@@ -132,7 +132,7 @@ def _set_paused(engine: "sa.Engine", batch_ids: tuple[int, ...], paused: bool) -
         click.echo(f"{'Paused' if paused else 'Resumed'} batch {batch_id}: {_plural(count)}.")
 
 
-def _carry_out(redone: "Redone", if_none: str) -> None:
+def _carry_out(redone: Redone, if_none: str) -> None:
     click.echo(f"Queued {_plural(redone.documents)} as batch {redone.batch_id}." if redone.documents else if_none)
     if redone.documents:
         work_off_if_embedded()

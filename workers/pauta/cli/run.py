@@ -54,7 +54,7 @@ def work_off_if_embedded() -> None:
 
 
 @contextmanager
-def _services(workers: int | None = None) -> Iterator["Settings"]:
+def _services(workers: int | None = None) -> Iterator[Settings]:
     from pauta import local, logs
     from pauta.processes import interrupt_on_termination
 
@@ -68,9 +68,7 @@ def _services(workers: int | None = None) -> Iterator["Settings"]:
         raise click.ClickException("Stopped. Nothing is lost: the next `pauta run` goes on from here.") from None
 
 
-def _run(
-    settings: "Settings", paths: Sequence[str] = (), metadata: Sequence[str] = (), urgent: bool = False
-) -> "Counts":
+def _run(settings: Settings, paths: Sequence[str] = (), metadata: Sequence[str] = (), urgent: bool = False) -> Counts:
     from pauta.jobs.runner import local_workers, wait_until_idle
 
     with local_workers(settings) as workers:
@@ -85,7 +83,7 @@ def _run(
     return _summarize(settings, report.locations if report else [])
 
 
-def _summarize(settings: "Settings", locations: Sequence[str]) -> "Counts":
+def _summarize(settings: Settings, locations: Sequence[str]) -> Counts:
     from pauta.store import sources, status
     from pauta.store.engine import database
 
@@ -96,7 +94,7 @@ def _summarize(settings: "Settings", locations: Sequence[str]) -> "Counts":
     return counts
 
 
-def _exit_code(counts: "Counts") -> int:
+def _exit_code(counts: Counts) -> int:
     if counts.pending:
         raise click.ClickException("Some documents are still pending, as in a paused batch. See `pauta status`.")
     return SOME_QUARANTINED if counts.quarantined else 0

@@ -3,7 +3,7 @@
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,21 +12,20 @@ from pauta.cli.base import cli, current_settings
 if TYPE_CHECKING:
     from pauta.settings import Settings
 
-Command = TypeVar("Command", bound=Callable[..., None])
 
 PORTS = {"dashboard": 8050, "flower": 5555, "metrics": 9464}
 _PORT = click.IntRange(0, 65535)
 _GRACE_SECONDS = 300
 
 
-def address_options(name: str) -> Callable[[Command], Command]:
+def address_options[Command: Callable[..., None]](name: str) -> Callable[[Command], Command]:
     host = click.option("--host", default="127.0.0.1", show_default=True, help="Any other needs a TLS proxy.")
     port = click.option("--port", type=_PORT, default=PORTS[name], show_default=True, help="0 takes a free one.")
     return lambda command: host(port(command))
 
 
 @contextmanager
-def until_stopped() -> Iterator["Settings"]:
+def until_stopped() -> Iterator[Settings]:
     """The settings, with logging set up. Ctrl-C, SIGTERM or a closed terminal ends the block, and is no error."""
     from pauta import logs
     from pauta.processes import interrupt_on_termination
@@ -92,7 +91,7 @@ def _port(name: str, given: int | None) -> int:
     return given if given is not None else PORTS[name] if is_free(PORTS[name]) else 0
 
 
-def _introduce(settings: "Settings") -> None:
+def _introduce(settings: Settings) -> None:
     from pauta.operations.addresses import postgres_address, redis_address
     from pauta.store.upgrade import checked_database
 

@@ -61,7 +61,7 @@ def _read_query(given: str) -> str:
     return decode(sys.stdin.buffer.read(), "The query")
 
 
-def _warn_of_bare_scores(settings: "Settings", query: str, columns: list[str]) -> None:
+def _warn_of_bare_scores(settings: Settings, query: str, columns: list[str]) -> None:
     """A query can take the score and leave behind the columns that say how far to trust it."""
     from pauta.store.analytics import ask
 
@@ -71,7 +71,7 @@ def _warn_of_bare_scores(settings: "Settings", query: str, columns: list[str]) -
                 click.echo("Some scores come from a model not validated for your court: see model_validated.", err=True)
 
 
-def show_backlog(settings: "Settings") -> None:
+def show_backlog(settings: Settings) -> None:
     """Print the top of the backlog, and how to see the rest."""
     from pauta.export.rows import table_lines
     from pauta.store.analytics import ask

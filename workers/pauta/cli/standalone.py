@@ -75,12 +75,12 @@ def predict(files: tuple[Path, ...], jsonl: Path | None, model: Path | None) -> 
 class Inputs:
     """A file's id is its place among the arguments, since its name may be a party's."""
 
-    def __init__(self, files: tuple[Path, ...], jsonl: Path | None, settings: "Settings") -> None:
+    def __init__(self, files: tuple[Path, ...], jsonl: Path | None, settings: Settings) -> None:
         if bool(files) == bool(jsonl):
             raise click.UsageError("Give either FILES or --jsonl FILE.")
         self.files, self.jsonl, self.settings, self.failed = files, jsonl, settings, False
 
-    def __iter__(self) -> Iterator["Document"]:
+    def __iter__(self) -> Iterator[Document]:
         from tqdm import tqdm
 
         from pauta.pipeline.standalone import from_rows
@@ -88,7 +88,7 @@ class Inputs:
         documents = from_rows(self.jsonl) if self.jsonl else self._converted()
         return iter(tqdm(documents, total=len(self.files) or None, unit="doc", delay=5, disable=None, leave=False))
 
-    def _converted(self) -> Iterator["Document"]:
+    def _converted(self) -> Iterator[Document]:
         from dataclasses import replace
 
         from pauta.convert import Converter

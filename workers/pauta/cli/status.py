@@ -38,7 +38,7 @@ def status(as_json: bool, watch: bool) -> None:
 
 
 @contextmanager
-def open_ledger() -> Iterator["sa.Engine"]:
+def open_ledger() -> Iterator[sa.Engine]:
     """The database as its owner, once its schema is known to be this version's."""
     from pauta import local
     from pauta.store.upgrade import checked_database
@@ -47,12 +47,12 @@ def open_ledger() -> Iterator["sa.Engine"]:
         yield checked_database(settings)
 
 
-def count_lines(counts: "Counts") -> Iterator[str]:
+def count_lines(counts: Counts) -> Iterator[str]:
     width = len(f"{counts.received:,}")
     return (f"{name.capitalize():<12} {number:>{width},}" for name, number in asdict(counts).items())
 
 
-def failure_lines(failures: Sequence["sa.Row[Any]"]) -> Iterator[str]:
+def failure_lines(failures: Sequence[sa.Row[Any]]) -> Iterator[str]:
     for kind in ("quarantined", "skipped"):
         if rows := [row._mapping for row in failures if row.status == kind]:
             yield f"\n{kind.capitalize()}, by cause:"
@@ -60,7 +60,7 @@ def failure_lines(failures: Sequence["sa.Row[Any]"]) -> Iterator[str]:
                 yield f"{row['count']:>9,}  {row['reason']} ({row['stage']})  {row['advice'] or ''}".rstrip()
 
 
-def _report(connection: "sa.Connection", counts: "Counts") -> Iterator[str]:
+def _report(connection: sa.Connection, counts: Counts) -> Iterator[str]:
     from pauta.store import status
 
     yield from count_lines(counts)
@@ -79,7 +79,7 @@ def _report(connection: "sa.Connection", counts: "Counts") -> Iterator[str]:
     yield from failure_lines(status.failures(connection))
 
 
-def _watch(engine: "sa.Engine", as_json: bool) -> NoReturn:
+def _watch(engine: sa.Engine, as_json: bool) -> NoReturn:
     from pauta.store.engine import transact
     from pauta.store.status import count
 
@@ -96,12 +96,12 @@ def _watch(engine: "sa.Engine", as_json: bool) -> NoReturn:
         time.sleep(_WATCH_SECONDS)
 
 
-def _rate(start: float, before: "Counts", end: float, after: "Counts") -> float:
+def _rate(start: float, before: Counts, end: float, after: Counts) -> float:
     finished = after.done + after.quarantined - before.done - before.quarantined
     return max(finished, 0) / (end - start) if end > start else 0
 
 
-def _progress_line(counts: "Counts", rate: float, seconds_left: int | None) -> str:
+def _progress_line(counts: Counts, rate: float, seconds_left: int | None) -> str:
     numbers = "  ".join(f"{name} {number:,}" for name, number in asdict(counts).items())
     left = f", {timedelta(seconds=seconds_left)} left" if seconds_left else ""
     return f"{time.strftime('%H:%M:%S')}  {numbers}  |  {rate:,.2f} documents a second{left}"

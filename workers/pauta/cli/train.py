@@ -64,7 +64,7 @@ def _plan_options(epochs: int) -> Callable[[Callable[..., None]], Callable[..., 
 @click.option("--mask", type=click.Choice(["omissis", "tagging"]), help="Train on masked text, and serve it.")
 @click.option("--keep-outcome-sentences", is_flag=True, help="Keep sentences that give the outcome away.")
 @click.option("--starter", is_flag=True, help="The model is for other courts: never mark it as validated.")
-def reversal(data: Path | None, from_db: bool, split: "Method", **options: Any) -> None:
+def reversal(data: Path | None, from_db: bool, split: Method, **options: Any) -> None:
     """Train a reversal model on past appeals.
 
     DATA is a JSONL, CSV, XLSX or Parquet file, or a folder with train, dev and test files.
@@ -94,7 +94,7 @@ def reversal(data: Path | None, from_db: bool, split: "Method", **options: Any) 
         click.echo("Not validated: it doesn't surely beat the base rate on the test split.")
 
 
-def _archive(settings: "Settings", language: str | None, method: "Method", seed: int) -> "Splits":
+def _archive(settings: Settings, language: str | None, method: Method, seed: int) -> Splits:
     from pauta import local
     from pauta.evaluation.archive import archive_splits
     from pauta.store.engine import database
@@ -118,7 +118,7 @@ def tagger(data: tuple[Path, ...], layers: int, from_scratch: bool, **plan: Any)
     _report(make_tagger(data, _plan(plan), current_settings(), layers, from_scratch), plan["out"])
 
 
-def _plan(options: dict[str, Any]) -> "Plan":
+def _plan(options: dict[str, Any]) -> Plan:
     from pauta.training.base import Plan
 
     return Plan(command=_command(), **options)
@@ -137,7 +137,7 @@ def _command() -> str:
     return f"{context.command_path} {shlex.join(words)}"
 
 
-def _report(card: "Card", out: Path) -> None:
+def _report(card: Card, out: Path) -> None:
     click.echo(f"Wrote {card.version} to {out}.")
     counts = ", ".join(f"{name.replace('_', ' ')} {count}" for name, count in card.training["documents"].items())
     click.echo(f"Documents: {counts}.")

@@ -70,7 +70,7 @@ def restore(folder: Path) -> None:
         _report("Restored", backup.restore(settings, folder))
 
 
-def _report(verb: str, manifest: "Manifest") -> None:
+def _report(verb: str, manifest: Manifest) -> None:
     originals = "no" if manifest.originals is None else f"{manifest.originals:,}"
     moment = f"{manifest.created_at.astimezone():%Y-%m-%d %H:%M}"
     click.echo(f"{verb} {manifest.documents:,} documents and {originals} originals, as of {moment}.")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from pauta.convert import markup
 from pauta.convert.draft import Draft
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from pauta.convert.server import TikaServer
     from pauta.settings import Settings
 
-T = TypeVar("T")
 
 _MB = 1 << 20
 _PDF = "application/pdf"
@@ -38,7 +37,7 @@ _BASE_MEMORY = 2048 * _MB
 class Converter:
     """Keep one a process, and use it from one thread at a time. Failures are `DocumentError` or `OutageError`."""
 
-    def __init__(self, settings: "Settings") -> None:
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._max_characters = min(settings.max_pages * _CHARACTERS_A_PAGE, 2**31 - 1)
         self._helper = Helper()
@@ -136,7 +135,7 @@ class Converter:
         # Text that Tika has read is hidden, since OCR would only misspell it, stamps included.
         return self._isolated(scans.render_pdf_pages, data, {n: bool(draft.pages[n - 1]) for n in numbers})
 
-    def _isolated(self, function: Callable[..., T], data: bytes, *arguments: Any, pages: int = 0) -> T:
+    def _isolated[T](self, function: Callable[..., T], data: bytes, *arguments: Any, pages: int = 0) -> T:
         seconds, memory = self._seconds(len(data), pages), _BASE_MEMORY + 4 * len(data)
         return self._helper.call(function, data, *arguments, seconds=seconds, max_memory=memory)
 
@@ -149,7 +148,7 @@ class Converter:
         return pages
 
     @cached_property
-    def _server(self) -> "TikaServer | None":
+    def _server(self) -> TikaServer | None:
         if self._settings.tika_url is None:
             return None
         from pauta.convert.server import TikaServer

@@ -14,14 +14,12 @@ import weakref
 from collections.abc import Callable
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import psutil
 
 from pauta.convert.faults import fault
 from pauta.errors import OutageError, PautaError
-
-T = TypeVar("T")
 
 _START_SECONDS = 60
 _WATCH_SECONDS = 0.1
@@ -35,14 +33,14 @@ class Helper:
     def __init__(self) -> None:
         self._child: _Child | None = None
 
-    def call(self, function: Callable[..., T], *arguments: Any, seconds: float, max_memory: int) -> T:
+    def call[T](self, function: Callable[..., T], *arguments: Any, seconds: float, max_memory: int) -> T:
         # One death may be someone else's doing. Two in a row are the document's.
         for _ in range(2):
             if self._child is None or self._child.parent != os.getpid():
                 self._child = _Child()
             try:
                 reply = self._child.ask((function, arguments), seconds, max_memory)
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 self.close()
                 continue
             except BaseException:

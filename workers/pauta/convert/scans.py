@@ -92,7 +92,7 @@ def _area(picture: pdfium.PdfObject) -> float:
     return area
 
 
-def _has_ink(image: "Image") -> bool:
+def _has_ink(image: Image) -> bool:
     from PIL import ImageOps
 
     shades = ImageOps.crop(image, int(min(image.size) * _MARGIN)).histogram()
@@ -100,7 +100,7 @@ def _has_ink(image: "Image") -> bool:
     return sum(count for shade, count in enumerate(shades) if abs(shade - paper) > _INK_CONTRAST) > _MIN_INK_PIXELS
 
 
-def _render(page: pdfium.PdfPage, dpi: int, hide_text: bool) -> "Image":
+def _render(page: pdfium.PdfPage, dpi: int, hide_text: bool) -> Image:
     if hide_text:
         for text in page.get_objects([pdfium_c.FPDF_PAGEOBJ_TEXT]):
             pdfium_c.FPDFTextObj_SetTextRenderMode(text, pdfium_c.FPDF_TEXTRENDERMODE_INVISIBLE)
@@ -109,7 +109,7 @@ def _render(page: pdfium.PdfPage, dpi: int, hide_text: bool) -> "Image":
     return image
 
 
-def _for_ocr(image: "Image") -> bytes:
+def _for_ocr(image: Image) -> bytes:
     encoded = io.BytesIO()
     image.save(encoded, "PPM")
     return encoded.getvalue()

@@ -53,7 +53,7 @@ class TikaServer:
                 return _parsed(response.read())
         except HTTPError as error:
             raise _refusal(error.code) from None
-        except (URLError, ValueError):
+        except URLError, ValueError:
             raise OutageError("The Tika server can't be reached. Start it, or check the `tika_url` setting.") from None
         except (OSError, HTTPException) as error:
             raise _UnansweredError("timeout" if isinstance(error, TimeoutError) else "parser_crash") from None
@@ -82,5 +82,5 @@ def _parsed(body: bytes) -> Parsed:
         entries = json.loads(body)
         parts = tuple("".join(entry.pop(key, "") for key in _CONTENT_KEYS) for entry in entries)
         return Parsed(parts, entries[0])
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         raise OutageError("What answers at the `tika_url` setting isn't a Tika server.") from None

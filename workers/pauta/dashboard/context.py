@@ -34,7 +34,7 @@ class Page:
     rows: slice
 
     @classmethod
-    def of(cls, total: int, size: int) -> "Page":
+    def of(cls, total: int, size: int) -> Page:
         last = max(-(-total // size), 1)
         number = min(max(request.args.get("page", 1, type=int), 1), last)
         return cls(number, last, total, slice((number - 1) * size, number * size))

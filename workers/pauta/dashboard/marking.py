@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from pauta.export.paragraphs import reflow
 from pauta.records import PAGE_BREAK
@@ -20,11 +20,8 @@ class Stretch(Protocol):
     def end(self) -> int: ...
 
 
-S = TypeVar("S", bound=Stretch)
-
-
 @dataclass(frozen=True, slots=True)
-class Run(Generic[S]):
+class Run[S: Stretch]:
     """`passage` is the index of the first passage that covers the run."""
 
     start: int
@@ -43,7 +40,9 @@ def parts(text: str) -> list[range]:
     return [range(*bounds) for bounds in pairwise([*cuts, len(text)])]
 
 
-def paragraphs(text: str, part: range, spans: Sequence[S], passages: Sequence[Stretch] = ()) -> list[list[Run[S]]]:
+def paragraphs[S: Stretch](
+    text: str, part: range, spans: Sequence[S], passages: Sequence[Stretch] = ()
+) -> list[list[Run[S]]]:
     """The part's paragraphs, each with its line end. A span is never cut, so that its two sides can face each other."""
     found: list[list[Run[S]]] = [[]]
     for run in _runs(text, part, spans, passages):
@@ -56,7 +55,7 @@ def paragraphs(text: str, part: range, spans: Sequence[S], passages: Sequence[St
     return [paragraph for paragraph in found if paragraph]
 
 
-def _runs(text: str, part: range, spans: Sequence[S], passages: Sequence[Stretch]) -> Iterator[Run[S]]:
+def _runs[S: Stretch](text: str, part: range, spans: Sequence[S], passages: Sequence[Stretch]) -> Iterator[Run[S]]:
     """`spans` are in order and don't overlap. `passages` are few, and may."""
     inside = {max(span.start, part.start): span for span in spans if span.end > part.start and span.start < part.stop}
     edges = {edge for span in inside.values() for edge in (span.start, span.end)}

@@ -42,7 +42,7 @@ def _marks(row: dict[str, Any], where: str) -> tuple[Mark, ...]:
     spans = row.get("spans") or row.get("entities") or row.get("label") or row.get("labels") or []
     try:
         marks = [_mark(row["text"], _as_dict(span)) for span in spans]
-    except (KeyError, TypeError, ValueError, AttributeError):
+    except KeyError, TypeError, ValueError, AttributeError:
         raise InputError(f"{where}: each entity needs a start, an end and a label, within the text.") from None
     return tuple(mark for mark in marks if mark)
 

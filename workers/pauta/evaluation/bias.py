@@ -34,7 +34,7 @@ def check_names(
     texts: Sequence[Text], entities: Sequence[Sequence[Entity]], scorers: Mapping[str, Scorer]
 ) -> dict[str, NameSwap]:
     """Scores each decision that names someone as it is, with women's names, and with men's."""
-    people = zip(texts, map(_people, texts, entities), strict=True)
+    people = zip(texts, map(_people, texts, entities, strict=False), strict=True)
     named = [(text, spans) for text, spans in people if spans and text.language in knowledge("names")]
     versions = [[text for text, _ in named], *([swap_names(*each, group) for each in named] for group in _GROUPS)]
     found = {name: _shifts(*map(scorer, versions)) for name, scorer in scorers.items() if named}

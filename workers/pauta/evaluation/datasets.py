@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pauta.convert import detect_language
 from pauta.errors import InputError
@@ -14,8 +14,6 @@ from pauta.evaluation.splits import HELD_OUT_SHARE, Example, Method, Splits, cas
 from pauta.files import DateReader, Row, read_rows
 from pauta.languages import language_code
 from pauta.records import Text
-
-T = TypeVar("T")
 
 _FILE_NAMES = {"train": "train|training", "dev": "dev|val|valid|validation", "test": "test"}
 _USUAL_HEADINGS = {
@@ -77,7 +75,7 @@ def read_examples(file: Path, columns: Columns) -> tuple[list[Example], int]:
     return examples, len(rows) - len(examples)
 
 
-def read_cell(row: Row, field: str, read: Callable[[Any], T]) -> T:
+def read_cell[T](row: Row, field: str, read: Callable[[Any], T]) -> T:
     """One value of a row, with the row's place added to any complaint about it."""
     try:
         return read(row[field])

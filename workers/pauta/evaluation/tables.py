@@ -51,7 +51,7 @@ def as_text(report: Report) -> str:
 
 def _lines(table: Table) -> str:
     widths = [max(map(len, column)) for column in zip(*table.rows, strict=True)]
-    rows = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table.rows]
+    rows = ["  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in table.rows]
     return "\n".join([f"{table.title}. {table.caption}", *rows])
 
 

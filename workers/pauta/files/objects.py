@@ -65,7 +65,7 @@ def _values(text: str, where: str, *, single: bool) -> Iterator[Any]:
         place = f"column {error.colno}" if single else f"line {error.lineno}, column {error.colno}"
         advice = "Each line must hold one whole JSON object." if single else "Export the file again."
         raise InputError(f"{where}: not valid JSON ({error.msg}, {place}). {advice}") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError(f"{where}: the JSON is nested too deeply, or holds an endless number.") from None
 
 

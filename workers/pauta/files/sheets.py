@@ -70,7 +70,7 @@ def _sheets(stream: IO[bytes], name: str) -> Iterator[tuple[str, Iterator[Line]]
         raise InputError(f"{name} is damaged or is not a workbook. Open it and save it again as XLSX.") from None
 
 
-def _sheet_lines(sheet: "CalamineSheet", merged: list[_Range]) -> Iterator[Line]:
+def _sheet_lines(sheet: CalamineSheet, merged: list[_Range]) -> Iterator[Line]:
     """A cell merged down over several rows, such as a case's number beside its files, holds for each of them."""
     if sheet.start is None:
         return

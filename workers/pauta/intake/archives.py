@@ -67,7 +67,7 @@ def zip_members(file: IO[bytes]) -> Iterator[Member] | None:
     """The members, or None if this is an office document, which is also a ZIP file."""
     try:
         archive = zipfile.ZipFile(file)
-    except (ValueError, NotImplementedError):
+    except ValueError, NotImplementedError:
         raise zipfile.BadZipFile from None
     if not _OFFICE_PARTS.isdisjoint(archive.NameToInfo):
         return None
@@ -91,7 +91,7 @@ def _open_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
         raise Refusal("unsupported_archive", f"The member is not compressed with Deflate. {_REPACK}")
     try:
         return archive.open(info)
-    except (ValueError, NotImplementedError):
+    except ValueError, NotImplementedError:
         raise zipfile.BadZipFile from None
 
 

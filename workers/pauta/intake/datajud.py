@@ -34,7 +34,7 @@ def flatten(rows: Iterable[Row]) -> Iterator[Row]:
         try:
             for number, record in enumerate(_records(row), 1):
                 _keep_appeal(best, record, f"{row.where}, record {number}")
-        except (ArithmeticError, AttributeError, KeyError, TypeError, ValueError):
+        except ArithmeticError, AttributeError, KeyError, TypeError, ValueError:
             raise InputError(f"{row.where}: not a DataJud record as its API gives them. Save it again.") from None
     yield from (row for _, row in best.values())
 

@@ -32,7 +32,7 @@ class Facts:
     def stated(self) -> dict[str, Any]:
         return {name: value for name in FIELDS if (value := getattr(self, name)) not in (None, ())}
 
-    def beside(self, other: "Facts") -> "Facts":
+    def beside(self, other: Facts) -> Facts:
         """Two rows of one case, as for two parties or two appeals. Their order doesn't matter to the backlog."""
         ours, theirs = self.stated(), other.stated()
         if (self.decided_on or date.min) > (other.decided_on or date.min):

@@ -31,7 +31,7 @@ class Content:
     file: IO[bytes]
 
     @classmethod
-    def of(cls, data: bytes) -> "Content":
+    def of(cls, data: bytes) -> Content:
         return cls(hashlib.sha256(data).hexdigest(), len(data), io.BytesIO(data))
 
 

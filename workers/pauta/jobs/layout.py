@@ -51,7 +51,7 @@ def gpus(settings: Settings) -> list[str]:
 
 
 def cores() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    allowed = os.process_cpu_count() or 1
     quota = _cgroup_limit("cpu.max")
     return min(allowed, max(round(quota[0] / quota[1]), 1)) if quota else allowed
 
@@ -64,7 +64,7 @@ def _cgroup_limit(name: str) -> list[int]:
     """A container's limit. Empty where there is none, which the file spells `max`."""
     try:
         return [int(word) for word in (_CGROUP / name).read_text().split()]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []
 
 

@@ -6,7 +6,6 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
 
 import sqlalchemy as sa
 
@@ -25,7 +24,6 @@ from pauta.store.upgrade import check_schema
 
 logger = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 _REST_SECONDS = 1
 _FULL_OR_BROKEN = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EMFILE, errno.ENFILE}
@@ -115,7 +113,7 @@ class Processor:
         self._outages[stage] = outage
         time.sleep(_REST_SECONDS)
 
-    def _transact(self, work: Callable[[sa.Connection], T]) -> T:
+    def _transact[T](self, work: Callable[[sa.Connection], T]) -> T:
         """Without PostgreSQL there is nothing else to do, and giving up would leave an outage counted as an attempt."""
         return transact(self._engine, work, patience=math.inf)
 

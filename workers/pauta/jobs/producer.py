@@ -70,7 +70,7 @@ def ingest(
 
 
 @contextmanager
-def producing(paths: Sequence[StrPath], settings: Settings, urgent: bool) -> Iterator["Producer"]:
+def producing(paths: Sequence[StrPath], settings: Settings, urgent: bool) -> Iterator[Producer]:
     with Dispatcher(settings) as dispatcher:
         yield Producer(paths, settings, urgent, dispatcher)
 
@@ -91,7 +91,7 @@ class Producer:
     def walk(self) -> Iterator[Entry | SetAside]:
         return (entry for root in self._roots for entry in root.walk())
 
-    def take(self, entries: Iterable[Entry | SetAside], bar: "tqdm[Any] | None" = None) -> None:
+    def take(self, entries: Iterable[Entry | SetAside], bar: tqdm[Any] | None = None) -> None:
         self._recorder.add_all(self._found(entries, bar), bar)
 
     def take_texts(self, texts: Iterable[Mapping[str, Any]]) -> None:
@@ -122,7 +122,7 @@ class Producer:
             report.rows_without_file_name = sum(not row.file for row in sheets.descriptions)
         return report
 
-    def _found(self, entries: Iterable[Entry | SetAside], bar: "tqdm[Any] | None") -> Iterator[Found]:
+    def _found(self, entries: Iterable[Entry | SetAside], bar: tqdm[Any] | None) -> Iterator[Found]:
         for chunk in in_chunks(entries, _FILES_PER_LOOKUP):
             yield from (entry for entry in chunk if isinstance(entry, SetAside))
             files = [entry for entry in chunk if isinstance(entry, Entry)]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 import sqlalchemy as sa
 from tqdm import tqdm
@@ -21,14 +21,12 @@ from pauta.store.engine import transact
 from pauta.store.originals import Originals
 from pauta.store.upgrade import checked_database
 
-T = TypeVar("T")
-
 _ROWS_PER_COMMIT = 1000
 _BYTES_PER_COMMIT = 32 << 20
 _SECONDS_PER_COMMIT = 2
 
 
-def in_chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+def in_chunks[T](items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
     return iter(lambda: list(islice(remaining, size)), [])
 
@@ -52,10 +50,10 @@ class Recorder:
         self.batch_id = self.transact(lambda connection: ledger.open_batch(connection, urgent))
         self._write(lambda connection: sources.begin_scan(connection, self.batch_id, urgent, scanned))
 
-    def transact(self, work: Callable[[sa.Connection], T]) -> T:
+    def transact[T](self, work: Callable[[sa.Connection], T]) -> T:
         return transact(self._engine, work)
 
-    def add_all(self, found: Iterable[Found], bar: "tqdm[Any] | None") -> None:
+    def add_all(self, found: Iterable[Found], bar: tqdm[Any] | None) -> None:
         with_texts = None  # The import of whatever metadata comes in rows of ready text.
         for chunk in _commits(found):
             self._store_originals([item.content for item in chunk if isinstance(item, Document)])
@@ -97,7 +95,7 @@ class Recorder:
         for chunk in in_chunks(sorted(document_ids), _ROWS_PER_COMMIT):
             self._write(partial(link_documents, numbers_read=dict.fromkeys(chunk)))
 
-    def _write(self, work: Callable[[sa.Connection], T]) -> T:
+    def _write[T](self, work: Callable[[sa.Connection], T]) -> T:
         def in_turn(connection: sa.Connection) -> T:
             sources.take_turn(connection)
             return work(connection)

@@ -65,7 +65,7 @@ def _replace_process(error: BaseException | None) -> NoReturn:
 
 def _declare(stage: Stage) -> None:
     @shared_task(name=task_name(stage), bind=True)
-    def work(task: "Task[Any, None]", job_ids: list[int]) -> None:
+    def work(task: Task[Any, None], job_ids: list[int]) -> None:
         logs.task_id.set(task.request.id)
         try:
             _processor().handle(stage, job_ids)

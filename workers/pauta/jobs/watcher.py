@@ -39,7 +39,7 @@ def watch(
             time.sleep(max(POLL_SECONDS, min(time.monotonic() - started, 30)))
 
 
-def _round(producer: Producer, sheets: "_Sheets", settling: Settling) -> None:
+def _round(producer: Producer, sheets: _Sheets, settling: Settling) -> None:
     changed = sheets.read_if_changed()
     with (
         settling.round() as finished,

@@ -18,7 +18,7 @@ _FIT_FOR_SOCKETS = re.compile(r"[A-Za-z0-9_./-]{1,72}")
 
 
 def private_home(home: Path) -> Path:
-    home = home.expanduser().resolve()
+    home = home.resolve()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     mode = home.stat().st_mode
     if mode & stat.S_ISVTX or home == home.parent:

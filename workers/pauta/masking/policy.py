@@ -40,7 +40,7 @@ class Policy(BaseModel):
     deny: tuple[str, ...] = ()
     health_data: Annotated[Literal["record", "review", "secret"], BeforeValidator(_lower)] = "record"
 
-    def strictest(self) -> "Policy":
+    def strictest(self) -> Policy:
         """The policy of a secret case: it masks everyone, every identifier, places and private bodies."""
         return self.model_copy(
             update={"keep_roles": frozenset(), "keep_kinds": self.keep_kinds & {"DATE"}, "allow": ()}

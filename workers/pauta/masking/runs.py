@@ -57,7 +57,7 @@ class Run:
     def tagger_says(self, role: Role | None) -> bool:
         return self.tag is not None and self.tag.role == role and self.tag.role_score >= _TAGGER_AGREES
 
-    def narrow(self, reading: Reading, words: list[Word]) -> "Run":
+    def narrow(self, reading: Reading, words: list[Word]) -> Run:
         """Makes the run these words, with the particles that lead them and an initial's dot."""
         self.words, self.start, self.end = words, words[0].start, words[-1].end
         self.names = tuple([word.key for word in words if len(word.key) > 1])

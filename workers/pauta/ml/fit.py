@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -13,13 +13,11 @@ from tqdm import tqdm
 
 from pauta.ml.runtime import Runtime
 
-Item = TypeVar("Item")
-
 CHECKPOINT_SECONDS = 120
 
 
 @dataclass(frozen=True)
-class Course(Generic[Item]):
+class Course[Item]:
     """What to learn. Parameters get the rate of the first prefix in `rates` that their name has. With `dev_score`,
     the epoch that scores highest is kept; without, the last."""
 
@@ -44,7 +42,7 @@ class Course(Generic[Item]):
         return batches
 
 
-def fit(model: nn.Module, course: Course[Item], runtime: Runtime, run_key: str) -> None:
+def fit[Item](model: nn.Module, course: Course[Item], runtime: Runtime, run_key: str) -> None:
     """Trains `model` in place. A run with the same `run_key` takes up where a killed one stopped."""
     for parameter in model.parameters():
         parameter.data = parameter.data.to(runtime.device, copy=True)

@@ -6,15 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 import torch
 
 from pauta.errors import InputError
 
 Precision = Literal["int8", "bf16", "fp32"]
-Job = TypeVar("Job", bound=Sized)
-Result = TypeVar("Result")
 
 _GPU_BATCH_TOKENS = 65_536
 
@@ -43,7 +41,9 @@ class Runtime:
     def dtype(self) -> torch.dtype:
         return torch.bfloat16 if self.precision == "bf16" else torch.float32
 
-    def map(self, read: Callable[[list[Job]], list[Result]], windows: Iterable[Job]) -> Iterator[Result]:
+    def map[Job: Sized, Result](
+        self, read: Callable[[list[Job]], list[Result]], windows: Iterable[Job]
+    ) -> Iterator[Result]:
         """A result for each window, in order. `windows` is drawn on only a few batches ahead of the results."""
         with ThreadPoolExecutor(self.threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
             running: deque[Future[list[Result]]] = deque()
@@ -54,7 +54,7 @@ class Runtime:
             while running:
                 yield from running.popleft().result()
 
-    def _batches(self, windows: Iterable[Job]) -> Iterator[list[Job]]:
+    def _batches[Job: Sized](self, windows: Iterable[Job]) -> Iterator[list[Job]]:
         batch: list[Job] = []
         n_tokens = 0
         for window in windows:
@@ -66,7 +66,7 @@ class Runtime:
         if batch:
             yield batch
 
-    def _read(self, read: Callable[[list[Job]], list[Result]], batch: list[Job]) -> list[Result]:
+    def _read[Job: Sized, Result](self, read: Callable[[list[Job]], list[Result]], batch: list[Job]) -> list[Result]:
         # Windows of one length must lie side by side to share an attention call.
         order = sorted(range(len(batch)), key=lambda index: len(batch[index]))
         try:

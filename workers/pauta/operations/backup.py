@@ -87,7 +87,7 @@ def restore(settings: Settings, folder: Path) -> Manifest:
 def read_manifest(folder: Path) -> Manifest:
     try:
         manifest = Manifest.model_validate_json((folder / _MANIFEST).read_bytes())
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise InputError(f"{folder} is not a whole backup: it has no {_MANIFEST}.") from None
     except ValidationError:
         raise InputError(f"{folder / _MANIFEST} is damaged, or comes from a newer version of Pauta.") from None

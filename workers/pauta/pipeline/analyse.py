@@ -27,7 +27,7 @@ _SLICE_CHARACTERS = 60_000
 _WORD = re.compile(r"\S+")
 
 
-def runtime_for(settings: Settings) -> "Runtime":
+def runtime_for(settings: Settings) -> Runtime:
     from pauta.ml.runtime import Runtime
 
     return Runtime.choose(settings.cache, settings.device, settings.precision == "fp32", settings.threads)
@@ -78,7 +78,7 @@ class Analyser:
         return self._inference(text, self._engine.join_parts(text.content, self._request(text), payloads))
 
     @cached_property
-    def _engine(self) -> "Engine":
+    def _engine(self) -> Engine:
         from pauta.ml.engine import Engine
 
         return Engine(self.tagger, runtime_for(self.settings))
@@ -94,10 +94,10 @@ class Analyser:
         }
         return [results[index] for index in range(len(texts))]
 
-    def _read(self, texts: list[Text], request: "Request") -> Iterator["Reading"]:
+    def _read(self, texts: list[Text], request: Request) -> Iterator[Reading]:
         return self._engine.read([text.content for text in texts], request)
 
-    def _request(self, text: Text, tag: bool = True, score: bool = True) -> "Request":
+    def _request(self, text: Text, tag: bool = True, score: bool = True) -> Request:
         from pauta.ml.engine import Request
 
         if not score or self._abstention(text):
@@ -114,7 +114,7 @@ class Analyser:
             return f"Not scored: there is no reversal model for the language '{text.language}'."
         return None
 
-    def _inference(self, text: Text, reading: "Reading", score: bool = True) -> Inference:
+    def _inference(self, text: Text, reading: Reading, score: bool = True) -> Inference:
         note = self._abstention(text)
         if note or not score:
             prediction = Prediction(None, None, reading.tokens, reading.windows, note)
@@ -133,7 +133,7 @@ class Analyser:
         return replace(prediction, passages=tuple(in_original(each, masked.spans) for each in prediction.passages))
 
 
-def _prediction(text: Text, reading: "Reading", card: Card) -> Prediction:
+def _prediction(text: Text, reading: Reading, card: Card) -> Prediction:
     if not (score := reading.score):
         return Prediction(None, None, reading.tokens, reading.windows, "Not scored: the model can read none of it.")
     return Prediction(

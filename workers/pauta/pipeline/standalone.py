@@ -1,10 +1,9 @@
 """Anonymizing and scoring with no services: the workers' own steps, one after another."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import batched
 from pathlib import Path
-from typing import TypeVar
 
 from pauta import masking
 from pauta.convert import Converter, detect_language
@@ -14,8 +13,6 @@ from pauta.languages import language_code
 from pauta.pipeline.analyse import Analyser
 from pauta.records import Anonymized, MaskContext, Prediction, Strategy, Text
 from pauta.settings import Settings
-
-T = TypeVar("T")
 
 _ROWS_AT_ONCE = 64
 
@@ -53,17 +50,11 @@ def anonymize(
 ) -> Iterator[tuple[Document, Anonymized]]:
     policy = masking.load_policy(analyser.settings.policy)
     policy = masking.Policy.model_validate(dict(policy) | {"strategy": strategy}) if strategy else policy
-    for batch in _batches(documents):
+    for batch in batched(documents, _ROWS_AT_ONCE, strict=False):
         for document, entities in zip(batch, analyser.tag([each.text for each in batch]), strict=True):
             yield document, masking.anonymize(document.text, entities, policy, document.context)
 
 
 def predict(documents: Iterable[Document], analyser: Analyser) -> Iterator[tuple[Document, Prediction]]:
-    for batch in _batches(documents):
+    for batch in batched(documents, _ROWS_AT_ONCE, strict=False):
         yield from zip(batch, analyser.predict([document.text for document in batch]), strict=True)
-
-
-def _batches(items: Iterable[T]) -> Iterator[Sequence[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, _ROWS_AT_ONCE)):
-        yield batch

@@ -79,5 +79,5 @@ def operator() -> str:
     """Who is running this command. No account's name can take this form."""
     try:
         return f"shell:{getpass.getuser()}"
-    except (KeyError, OSError):  # A container's user may have no name.
+    except KeyError, OSError:  # A container's user may have no name.
         return "shell:"

@@ -56,7 +56,7 @@ def read_table(connection: sa.Connection, table: str, columns: Sequence[str], fi
     except (psycopg2.OperationalError, psycopg2.InterfaceError) as error:
         if not isinstance(error, psycopg2.errors.QueryCanceled):  # Which is how it reports a failed read.
             raise OutageError(f"PostgreSQL stopped while loading {table} ({type(error).__name__}).") from None
-    except (psycopg2.Error, OSError, EOFError, zlib.error):
+    except psycopg2.Error, OSError, EOFError, zlib.error:
         pass  # The server's own words would quote the row.
     raise InputError(f"{file} is missing or damaged. Nothing was restored.")
 

@@ -3,15 +3,12 @@
 import time
 from collections.abc import Callable
 from functools import cache
-from typing import TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.engine import ExceptionContext
 
 from pauta.errors import InputError, OutageError
 from pauta.settings import Settings
-
-T = TypeVar("T")
 
 # A process that stalls in a transaction must not keep its locks from the others.
 IDLE_IN_TRANSACTION_SECONDS = 30
@@ -55,7 +52,7 @@ def engine_for(url: str) -> sa.Engine:
     return engine
 
 
-def transact(engine: sa.Engine, work: Callable[[sa.Connection], T], patience: float = 60) -> T:
+def transact[T](engine: sa.Engine, work: Callable[[sa.Connection], T], patience: float = 60) -> T:
     """Run `work` in a transaction, and again for up to `patience` seconds while PostgreSQL is away or deadlocks.
 
     A commit can succeed unseen as the connection drops, so `work` must be safe to repeat.
@@ -75,7 +72,7 @@ def transact(engine: sa.Engine, work: Callable[[sa.Connection], T], patience: fl
 def parse_url(url: str) -> sa.URL:
     try:
         parsed = sa.make_url(url)
-    except (sa.exc.ArgumentError, ValueError):
+    except sa.exc.ArgumentError, ValueError:
         parsed = None
     if parsed is None or parsed.get_backend_name() not in ("postgres", "postgresql"):
         raise InputError("A database URL must look like postgresql://user:password@host/database.")

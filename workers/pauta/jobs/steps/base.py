@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 import sqlalchemy as sa
 
@@ -11,8 +11,6 @@ from pauta.settings import Settings
 from pauta.store import leases
 from pauta.store.engine import database, transact
 from pauta.store.leases import Job
-
-T = TypeVar("T")
 
 _LOCK_SECONDS = 10
 
@@ -32,7 +30,7 @@ class Step(ABC):
     def run(self, jobs: Sequence[Job]) -> Sequence[Job]:
         """Work through the jobs in order and store the results. Returns those that show this worker's pace."""
 
-    def transact(self, work: Callable[[sa.Connection], T]) -> T:
+    def transact[T](self, work: Callable[[sa.Connection], T]) -> T:
         def impatient(connection: sa.Connection) -> T:
             # Waiting for someone else's lock must end as an outage, before the time limit blames the document.
             connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{_LOCK_SECONDS}s'")
@@ -40,7 +38,7 @@ class Step(ABC):
 
         return transact(self.engine, impatient, STORE_PATIENCE_SECONDS)
 
-    def commit(self, results: Mapping[Job, T], store: Callable[[sa.Connection, dict[Job, T]], object]) -> None:
+    def commit[T](self, results: Mapping[Job, T], store: Callable[[sa.Connection, dict[Job, T]], object]) -> None:
         """Store results and move their jobs on in one transaction, leaving out any job that is no longer ours."""
 
         def fenced(connection: sa.Connection) -> None:
