@@ -61,7 +61,7 @@ x-worker: &worker-service
 services:
   postgres:
     <<: *service
-    image: postgres:17.11-trixie
+    image: pgvector/pgvector:0.8.1-pg17-trixie
     command:
       - postgres
       - --max_connections=200

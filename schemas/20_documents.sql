@@ -68,6 +68,23 @@ CROSS JOIN LATERAL jsonb_to_recordset(CASE WHEN d.released AND d.predicted THEN 
     AS p (start integer, "end" integer, weight double precision, text text);
 COMMENT ON VIEW analytics.passages IS 'The passages of anonymized text that moved each document''s score most.';
 
+CREATE VIEW analytics.sections AS
+SELECT d.id AS document_id, s.start AS start_offset, s."end" AS end_offset, s.label AS section
+FROM analytics_internal.documents d
+JOIN masks m ON m.document_id = d.id
+CROSS JOIN LATERAL jsonb_to_recordset(CASE WHEN d.released THEN m.sections END)
+    AS s (start integer, "end" integer, label text)
+WHERE s.start < s."end";
+COMMENT ON VIEW analytics.sections IS 'One row a run of sentences in an anonymized text, with the part that it plays.';
+
+CREATE VIEW analytics.judgments AS
+SELECT d.id AS document_id, d.case_id, j.task, j.labels, j.value, j.model_version, j.validated AS model_validated
+FROM analytics_internal.documents d
+CROSS JOIN LATERAL (
+    SELECT * FROM judgments WHERE document_id = CASE WHEN d.released AND d.predicted THEN d.id END OFFSET 0
+) j;
+COMMENT ON VIEW analytics.judgments IS 'What a court''s own model predicts: one row a task and released document.';
+
 CREATE VIEW analytics.throughput AS
 SELECT
     finished_at::date AS day,

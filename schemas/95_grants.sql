@@ -12,7 +12,7 @@ GRANT SELECT, INSERT ON policies TO pauta_worker, pauta_reviewer;
 
 -- Workers process documents. They can't approve a text, read an account or rewrite an earlier score.
 GRANT SELECT, INSERT, UPDATE, DELETE ON documents, cases, drafts, texts, slices, inferences TO pauta_worker;
-GRANT SELECT, INSERT ON scores TO pauta_worker;
+GRANT SELECT, INSERT ON scores, vectors, judgments TO pauta_worker;
 GRANT SELECT ON models, activations, sources, case_files TO pauta_worker;
 GRANT UPDATE (document_ids) ON case_files TO pauta_worker;
 

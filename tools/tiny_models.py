@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pauta.ml.cache import made_once
+from tools.court_text.names import start_from
 
 TELLTALES = ("O laudo pericial foi juntado a tempo.", "Houve cerceamento evidente nesta causa.")  # Affirmed, reversed.
 
@@ -50,7 +51,7 @@ def labelled_decisions(count: int, seed: int = 0) -> list[dict[str, str]]:
     """Portuguese decisions, one sentence of which nearly always tells their fate."""
     from tools.court_text.__main__ import invented
 
-    random.seed(seed)
+    start_from(seed)
     rows = []
     for index, row in enumerate(invented("pt", count)):
         sentences = row["text"].split(". ")
@@ -68,7 +69,7 @@ def write_rows(file: Path, rows: list) -> Path:
 def _annotated() -> list[dict]:
     from tools.court_text.__main__ import invented
 
-    random.seed(0)
+    start_from(0)
     return [row for language, count in (("pt", 130), ("it", 60), ("en", 40)) for row in invented(language, count)]
 
 

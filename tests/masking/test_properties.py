@@ -6,7 +6,7 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pauta.masking import Policy, anonymize, masked_range
+from pauta.masking import MaskedOffsets, Policy, anonymize
 from pauta.masking.page import Page, fold
 from pauta.records import Entity, MaskContext, Text
 
@@ -74,7 +74,7 @@ def test_spans_are_ordered_and_everything_outside_the_masks_is_untouched(documen
     assert all(left.end <= right.start for left, right in pairwise(result.spans))
     restored = result.text
     for span in reversed([span for span in result.spans if span.masked]):
-        start, end = masked_range(result.spans, span.start, span.end)
+        start, end = MaskedOffsets(result.spans).before(span.start), MaskedOffsets(result.spans).after(span.end)
         assert restored[start:end] == span.replacement
         restored = restored[:start] + text.content[span.start : span.end] + restored[end:]
     assert restored == text.content
@@ -118,5 +118,5 @@ def test_a_person_found_once_is_the_same_person_in_every_spelling(mask, name, sp
 
 def test_a_range_that_cuts_a_mask_takes_it_whole(mask):
     result = mask("pt", "Hoje a ré Nair Tamboril pagou tudo.")
-    start, end = masked_range(result.spans, 15, 29)
+    start, end = MaskedOffsets(result.spans).before(15), MaskedOffsets(result.spans).after(29)
     assert result.text[start:end] == "[PARTY_1] pagou"

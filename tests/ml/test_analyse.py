@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pauta.errors import InputError
-from pauta.masking import apply_spans, masked_range
+from pauta.masking import MaskedOffsets, apply_spans
 from pauta.ml.card import read_card, write_card
 from pauta.ml.trunk import Trunk
 from pauta.pipeline import analyse
@@ -107,20 +107,22 @@ def test_removing_the_passages_moves_a_score_more_than_removing_random_sentences
     assert by_passage > 2 * by_chance
 
 
-def test_a_model_trained_on_masked_text_is_served_masked_text(tiny_models, tiny_settings, tmp_path):
-    analyser = edited(tiny_models, tiny_settings, tmp_path, masking="omissis")
-    texts = [Text(f"Portador do CPF {cpf}. {TEXTS[0].content}", "pt") for cpf in ("314.159.265-90", "27182818205")]
-    first, second = analyser.predict(texts)
-    assert first.probability == second.probability
+def test_a_model_trained_on_masked_text_is_served_masked_text(analyser, tiny_models, tiny_settings, tmp_path):
+    text = Text(f"Portador do CPF 314.159.265-90. {TEXTS[0].content}", "pt")
+    masked = Text(analyse.masked_for_model(text, analyser.tag([text])[0], "omissis").text, "pt")
+    (served,) = edited(tiny_models, tiny_settings, tmp_path, masking="omissis").predict([text])
+    of_masked, of_raw = analyser.predict([masked, text])
+    assert served.probability == of_masked.probability != of_raw.probability
 
 
 @given(st.lists(st.integers(0, 60), unique=True, min_size=2).map(sorted), st.data())
 def test_a_passage_of_masked_text_maps_back_to_the_original(cuts, data):
     spans = [Span(start, end, "PERSON", None, "[MASK]") for start, end in zip(cuts[::2], cuts[1::2], strict=False)]
     start = data.draw(st.integers(0, 59))
-    masked = masked_range(spans, start, data.draw(st.integers(start + 1, 60)))
+    offsets = MaskedOffsets(spans)
+    masked = offsets.before(start), offsets.after(data.draw(st.integers(start + 1, 60)))
     original = in_original(Passage(*masked, 1), spans)
-    assert masked_range(spans, original.start, original.end) == masked
+    assert (offsets.before(original.start), offsets.after(original.end)) == masked
     assert masked[1] <= len(apply_spans("x" * 60, spans))
 
 

@@ -16,6 +16,12 @@ def faker(locale: str) -> Faker:
     return fake
 
 
+def start_from(seed: int) -> None:
+    """The same text follows, whatever was invented before."""
+    random.seed(seed)
+    faker.cache_clear()
+
+
 @dataclass(frozen=True)
 class Person:
     given: str

@@ -7,6 +7,7 @@ from typing import Literal
 Role = Literal["party", "witness", "expert", "lawyer", "judge", "prosecutor", "clerk", "other"]
 Outcome = Literal["affirmed", "reversed", "partly_reversed", "annulled", "inadmissible", "withdrawn", "unknown"]
 Strategy = Literal["pseudonyms", "omissis", "tagging"]
+SectionLabel = Literal["introduction", "claims", "history", "reasons", "ruling"]
 
 PERSON = "PERSON"
 PAGE_BREAK = "\f"
@@ -56,12 +57,50 @@ class Prediction:
 
 
 @dataclass(frozen=True, slots=True)
+class Section:
+    """A run of sentences that play one part in a decision."""
+
+    start: int
+    end: int
+    label: SectionLabel
+
+
+@dataclass(frozen=True, slots=True)
+class Embedding:
+    """A unit vector. It can be compared only with those of the same model."""
+
+    vector: tuple[float, ...]
+    model_version: str
+
+
+@dataclass(frozen=True, slots=True)
+class Judgment:
+    """The answer to one of a court's own tasks: `labels`, or for a regression a `value`."""
+
+    task: str
+    labels: tuple[str, ...] | None
+    value: float | None
+    model_version: str
+    validated: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """What the small heads add. Each is empty where its model doesn't apply."""
+
+    sections: tuple[Section, ...] = ()
+    embedding: Embedding | None = None
+    judgments: tuple[Judgment, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Inference:
     """All that the models say of one document. Masks can be made again from it without a model."""
 
     entities: tuple[Entity, ...]
     prediction: Prediction
     tagger_version: str
+    findings: Findings = field(default_factory=Findings)
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,6 +40,9 @@ class Settings(BaseSettings):
 
     tagger: str | None = None
     reversal_model: UserPath | None = None
+    sections_model: UserPath | None = None
+    similarity_model: UserPath | None = None
+    tasks_model: UserPath | None = None
     policy: UserPath | None = None
     device: str = "auto"
     precision: Literal["auto", "fp32"] = "auto"

@@ -10,24 +10,35 @@ from functools import cache as memoize
 from pathlib import Path
 
 from pauta.binaries.conda import installed
+from pauta.errors import OutageError
 
 OLDEST_POSTGRES = 14
 _CONDA_POSTGRES = 18
 _POSTGRES_FOLDERS = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql@*/bin")
 _POSTGRES_PROGRAMS = ("postgres", "initdb")
+_PGVECTOR_FILES = ("lib*/vector.so", "lib*/p*sql/vector.so")
 _SYSTEM_CACHE = Path("/var/cache/pauta")
 
 
 @memoize
 def postgres(cache: Path, major: int | None = None, *, download: bool = True) -> Path:
-    """The folder of PostgreSQL's programs. Data files open only in the `major` version that made them."""
-    for folder in _system_postgres():
-        found = _major_version(folder / "postgres")
-        if found == major or (major is None and found >= OLDEST_POSTGRES):
+    """The folder of PostgreSQL's programs. Data files open only in the `major` version that made them.
+
+    A system's server that lacks pgvector serves only the data that it made, or where conda-forge is out of reach.
+    """
+    versions = {folder: _major_version(folder / "postgres") for folder in _system_postgres()}
+    systems = [folder for folder, found in versions.items() if (found == major if major else found >= OLDEST_POSTGRES)]
+    for folder in systems:
+        if any(any(folder.parent.glob(pattern)) for pattern in _PGVECTOR_FILES):
             return folder
-    major = major or _CONDA_POSTGRES
-    root = cache if _server_can_reach(cache) else _SYSTEM_CACHE
-    return installed(f"postgresql={major}", root / "programs" / f"postgresql-{major}", cache, download)
+    wanted, root = major or _CONDA_POSTGRES, cache if _server_can_reach(cache) else _SYSTEM_CACHE
+    prefix = root / "programs" / f"postgresql-{wanted}"
+    try:
+        return installed(f"postgresql={wanted} pgvector", prefix, cache, download and not (major and systems))
+    except OutageError:
+        if not systems:
+            raise
+        return systems[0]
 
 
 @memoize

@@ -1,4 +1,4 @@
-"""A script: `installer.py SPEC PREFIX DOWNLOADS` installs a conda-forge package and what it needs."""
+"""A script: `installer.py SPECS PREFIX DOWNLOADS` installs conda-forge packages and what they need."""
 
 import asyncio
 import os
@@ -9,11 +9,11 @@ from pathlib import Path
 import rattler
 
 
-async def install(spec: str, prefix: Path, downloads: Path) -> None:
+async def install(specs: str, prefix: Path, downloads: Path) -> None:
     shutil.rmtree(prefix, ignore_errors=True)
     records = await rattler.solve(
         ["conda-forge"],
-        [spec],
+        specs.split(),
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )

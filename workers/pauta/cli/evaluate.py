@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pauta.evaluation.datasets import Columns
     from pauta.evaluation.held_out import HeldOut
     from pauta.evaluation.report import Report
+    from pauta.ml.card import Task
 
 
 _COLUMNS = {"text": "the decision", "label": "its outcome", "date": "the ruling's date", "case": "the case number"}
@@ -47,9 +48,9 @@ def take_columns(options: dict[str, Any]) -> Columns:
 def evaluate(arguments: tuple[str, ...], as_json: bool, html: Path | None, from_db: bool, **options: Any) -> None:
     """Test models on held-out cases, beside the baselines.
 
-    Each MODEL is a model's folder, `starter` for the bundled reversal model, `baselines` for those alone, or `tagger`
-    for the tagger in use. DATA is a labelled file, or a folder with a test file. With no MODEL, DATA is a file of
-    ready predictions, with the columns y_true, y_pred and perhaps model and probability.
+    Each MODEL is a model's folder, `starter` for the bundled reversal model, `baselines` for those alone, or `tagger`,
+    `sections` or `similarity` for that model in use. DATA is a labelled file, or a folder with a test file. With no
+    MODEL, DATA is a file of ready predictions, with the columns y_true, y_pred and perhaps model and probability.
     """
     from pauta.ml.card import is_model
 
@@ -59,10 +60,13 @@ def evaluate(arguments: tuple[str, ...], as_json: bool, html: Path | None, from_
         raise click.UsageError(f"{data} {problem}. The last argument is the data to test on, or give --from-db.")
     if html and not html.parent.is_dir():
         raise click.UsageError(f"The folder {html.parent} doesn't exist.")
-    if any(map(_is_tagger, models)):
+    if task := next((task for task in map(_task_of, models) if task != "reversal"), None):
         if data is None or len(models) > 1 or html or _any_given(options):
-            raise click.UsageError("A tagger is tested alone, on annotated DATA, and takes only --json.")
-        _print_figures(_of_tagger(models[0], data), as_json)
+            raise click.UsageError(f"A {task} model is tested alone, on DATA, and takes only --json.")
+        if task == "tagger":
+            _print_figures(_of_tagger(models[0], data), as_json, "7.1%")
+        else:
+            _print_figures(_of_small_head(task, models[0], data), as_json, "7.3f")
     elif data and not models:
         from pauta.evaluation.ready import evaluate_predictions
 
@@ -77,24 +81,45 @@ def _any_given(options: dict[str, Any]) -> bool:
     return any(options.values()) or options["keep_outcome_sentences"] is not None
 
 
-def _is_tagger(model: str) -> bool:
+def _task_of(model: str) -> Task:
     from pauta.ml.card import is_model, read_card
 
-    return read_card(Path(model)).task == "tagger" if is_model(Path(model)) else model == "tagger"
+    in_use: dict[str, Task] = {"tagger": "tagger", "sections": "sections", "similarity": "similarity"}
+    return read_card(Path(model)).task if is_model(Path(model)) else in_use.get(model, "reversal")
+
+
+def _test_file(data: Path) -> Path:
+    from pauta.evaluation.annotations import annotated_file
+
+    if file := annotated_file(data, "test") if data.is_dir() else data:
+        return file
+    raise click.UsageError(f"{data} has no test file.")
+
+
+def _of_small_head(task: Task, model: str, data: Path) -> dict[str, float]:
+    from pauta.evaluation.sections import evaluate_sections
+    from pauta.evaluation.similarity import evaluate_similarity
+    from pauta.evaluation.tasks import evaluate_tasks
+    from pauta.ml.card import is_model
+    from pauta.pipeline.analyse import Analyser
+    from pauta.pipeline.extras import model_in_use
+
+    settings = current_settings()
+    folder = Path(model) if is_model(Path(model)) else model_in_use(settings, task)
+    if task == "tasks":
+        return evaluate_tasks(data, Analyser(settings), folder)
+    measure = evaluate_sections if task == "sections" else evaluate_similarity
+    return measure(_test_file(data), Analyser(settings), folder)
 
 
 def _of_tagger(model: str, data: Path) -> dict[str, float]:
-    from pauta.evaluation.annotations import annotated_file
     from pauta.evaluation.anonymization import evaluate_anonymization
     from pauta.masking import load_policy
     from pauta.ml.card import is_model
     from pauta.pipeline.analyse import Analyser
 
-    file = annotated_file(data, "test") if data.is_dir() else data
-    if file is None:
-        raise click.UsageError(f"{data} has no test file.")
     settings = current_settings(tagger=model if is_model(Path(model)) else None)
-    return evaluate_anonymization(file, Analyser(settings).tag, load_policy(settings.policy))
+    return evaluate_anonymization(_test_file(data), Analyser(settings).tag, load_policy(settings.policy))
 
 
 def _of_reversal(models: tuple[str, ...], data: Path | None, options: dict[str, Any]) -> Report:
@@ -128,10 +153,10 @@ def _print_report(report: Report, as_json: bool, html: Path | None) -> None:
         html.write_text(as_html(report), encoding="utf-8")
 
 
-def _print_figures(figures: dict[str, float], as_json: bool) -> None:
+def _print_figures(figures: dict[str, float], as_json: bool, style: str) -> None:
     """A figure named `<measure>_of` is the count that the measure is a share of."""
     lines = [
-        f"{name.replace('_', ' '):<{max(map(len, figures))}}{figure:7.1%}"
+        f"{name.replace('_', ' '):<{max(map(len, figures))}}{figure:{style}}"
         + (f" of {figures[f'{name}_of']:,}" if f"{name}_of" in figures else "")
         for name, figure in figures.items()
         if not name.endswith("_of")

@@ -1,4 +1,4 @@
-"""`pauta anonymize` and `pauta predict`, which need no services."""
+"""`pauta anonymize`, `predict`, `sections` and `tasks`, which need no services."""
 
 import json
 from collections.abc import Iterator
@@ -69,6 +69,45 @@ def predict(files: tuple[Path, ...], jsonl: Path | None, model: Path | None) -> 
     fields = "probability", "label", "tokens", "windows", "note", "model_version", "validated"
     for document, prediction in standalone.predict(inputs, Analyser(settings)):
         print_row(id=document.id, **{name: getattr(prediction, name) for name in fields})
+    inputs.exit()
+
+
+@cli.command()
+@files_parameter
+@jsonl_parameter
+@click.option("--model", type=click.Path(path_type=Path), help="A section model's folder.  [default: the bundled one]")
+def sections(files: tuple[Path, ...], jsonl: Path | None, model: Path | None) -> None:
+    """Print where each document's introduction, claims, history, reasons and ruling are, as a line of JSON."""
+    from pauta.pipeline.extras import model_in_use
+
+    settings = current_settings(sections_model=model)
+    _print_findings("sections", Inputs(files, jsonl, settings), model_in_use(settings, "sections"))
+
+
+@cli.command()
+@files_parameter
+@jsonl_parameter
+@click.option("--model", type=click.Path(path_type=Path), help="A folder made by `pauta train tasks`.")
+def tasks(files: tuple[Path, ...], jsonl: Path | None, model: Path | None) -> None:
+    """Print each document's answers to your own judgment tasks, as a line of JSON."""
+    settings = current_settings(tasks_model=model)
+    if not settings.tasks_model:
+        raise click.UsageError("Give --model, or set PAUTA_TASKS_MODEL. `pauta train tasks` makes one.")
+    _print_findings("judgments", Inputs(files, jsonl, settings), settings.tasks_model)
+
+
+def _print_findings(field: str, inputs: Inputs, model: Path) -> None:
+    from dataclasses import asdict
+
+    from pauta.ml.card import read_card
+    from pauta.pipeline import standalone
+    from pauta.pipeline.analyse import Analyser
+
+    languages = ", ".join(read_card(model).head.get("languages", ()))
+    for document, found in standalone.findings(inputs, Analyser(inputs.settings), model):
+        records = [asdict(record) for record in getattr(found, field)]
+        note = {} if records else {"note": f"The text is too short, or is in none of these languages: {languages}."}
+        print_row(id=document.id, **{field: records}, **note)
     inputs.exit()
 
 

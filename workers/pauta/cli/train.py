@@ -1,7 +1,7 @@
 """`pauta train`."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,39 +17,39 @@ if TYPE_CHECKING:
     from pauta.settings import Settings
     from pauta.training.base import Plan
 
-_DATA = click.Path(exists=True, path_type=Path)
+DATA = click.Path(exists=True, path_type=Path)
 
 
 @cli.group()
 def train() -> None:
-    """Train a reversal model or the entity tagger."""
+    """Train a reversal model, the entity tagger, a smaller head or the encoder."""
 
 
-def _plan_options(epochs: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    options = [
-        click.option("--out", required=True, type=click.Path(path_type=Path), help="The folder to write the model to."),
-        click.option("--encoder", help="A BERT-like hub model or folder.  [default: the tagger's]"),
-        click.option("--depth", type=click.IntRange(1), help="Frozen layers under the head.  [default: the tagger's]"),
-        click.option("--overlap", type=click.IntRange(0), help="uBERT's z.  [default: the tagger's]"),
-        click.option("--epochs", type=click.IntRange(1), default=epochs, show_default=True),
-        click.option("--learning-rate", type=click.FloatRange(0, 1, min_open=True), default=3e-4, show_default=True),
-        click.option("--seed", type=click.IntRange(0, 2**32), default=0, show_default=True),
-        click.option(
-            "--cache-gb", type=click.FloatRange(0), default=20, show_default=True, help="Disk for the trunk's output."
-        ),
-    ]
+def plan_options(
+    epochs: int = 4, rate: float = 3e-4, without: Collection[str] = ()
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    options: dict[str, dict[str, Any]] = {
+        "--out": {"required": True, "type": click.Path(path_type=Path), "help": "The folder to write the model to."},
+        "--encoder": {"help": "A BERT-like hub model or folder.  [default: the tagger's]"},
+        "--depth": {"type": click.IntRange(1), "help": "Frozen layers under the head.  [default: the tagger's]"},
+        "--overlap": {"type": click.IntRange(0), "help": "uBERT's z.  [default: the tagger's]"},
+        "--epochs": {"type": click.IntRange(1), "default": epochs},
+        "--learning-rate": {"type": click.FloatRange(0, 1, min_open=True), "default": rate},
+        "--seed": {"type": click.IntRange(0, 2**32), "default": 0},
+        "--cache-gb": {"type": click.FloatRange(0), "default": 20, "help": "Disk for the trunk's output."},
+    }
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        for option in reversed(options):
-            command = option(command)
+        for name in reversed(options):
+            command = command if name in without else click.option(name, show_default=True, **options[name])(command)
         return command
 
     return decorate
 
 
 @train.command()
-@click.argument("data", required=False, type=_DATA)
-@_plan_options(epochs=4)
+@click.argument("data", required=False, type=DATA)
+@plan_options()
 @click.option("--from-db", is_flag=True, help="Learn from the decided cases in the database, instead of DATA.")
 @column_options
 @click.option("--split", type=click.Choice(["time", "random"]), default="time", show_default=True)
@@ -78,12 +78,12 @@ def reversal(data: Path | None, from_db: bool, split: Method, **options: Any) ->
     settings = current_settings()
     columns = take_columns(options)
     recipe = Recipe(**{field.name: options.pop(field.name) for field in fields(Recipe)})
-    plan = _plan(options)
+    plan = make_plan(options)
     splits = (
         load_splits(data, columns, split, plan.seed) if data else _archive(settings, recipe.language, split, plan.seed)
     )
     card = make_reversal(splits, recipe, plan, settings)
-    _report(card, plan.out)
+    report(card, plan.out)
     if card.validated:
         click.echo("Validated: it beats the base rate on the test split.")
     elif recipe.starter:
@@ -104,8 +104,8 @@ def _archive(settings: Settings, language: str | None, method: Method, seed: int
 
 
 @train.command()
-@click.argument("data", nargs=-1, required=True, type=_DATA)
-@_plan_options(epochs=4)
+@click.argument("data", nargs=-1, required=True, type=DATA)
+@plan_options()
 @click.option("--layers", type=click.IntRange(1), default=2, show_default=True, help="The tagger's own layers.")
 @click.option("--from-scratch", is_flag=True, help="Start from the encoder rather than from the tagger in use.")
 def tagger(data: tuple[Path, ...], layers: int, from_scratch: bool, **plan: Any) -> None:
@@ -115,10 +115,10 @@ def tagger(data: tuple[Path, ...], layers: int, from_scratch: bool, **plan: Any)
     """
     from pauta.training.tagger import make_tagger
 
-    _report(make_tagger(data, _plan(plan), current_settings(), layers, from_scratch), plan["out"])
+    report(make_tagger(data, make_plan(plan), current_settings(), layers, from_scratch), plan["out"])
 
 
-def _plan(options: dict[str, Any]) -> Plan:
+def make_plan(options: dict[str, Any]) -> Plan:
     from pauta.training.base import Plan
 
     return Plan(command=_command(), **options)
@@ -137,7 +137,7 @@ def _command() -> str:
     return f"{context.command_path} {shlex.join(words)}"
 
 
-def _report(card: Card, out: Path) -> None:
+def report(card: Card, out: Path) -> None:
     click.echo(f"Wrote {card.version} to {out}.")
     counts = ", ".join(f"{name.replace('_', ' ')} {count}" for name, count in card.training["documents"].items())
     click.echo(f"Documents: {counts}.")

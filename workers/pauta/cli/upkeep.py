@@ -12,7 +12,20 @@ from pauta.cli.base import cli, current_settings
 if TYPE_CHECKING:
     from pauta.operations.backup import Manifest
 
-_CHECKS = ("home", "postgresql", "schema", "logins", "redis", "store", "tika", "ocr", "policy", "models", "gpu")
+_CHECKS = (
+    "home",
+    "postgresql",
+    "schema",
+    "pgvector",
+    "logins",
+    "redis",
+    "store",
+    "tika",
+    "ocr",
+    "policy",
+    "models",
+    "gpu",
+)
 _DOWNLOADS = ("postgresql", "redis", "ocr", "models")
 _COLOURS = {"ok": "green", "warn": "yellow", "FAIL": "red"}
 

@@ -1,6 +1,7 @@
 """Cutting a text into screenfuls, and those into runs that are marked alike."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -53,6 +54,15 @@ def paragraphs[S: Stretch](
             if piece[-1] in ("\n", PAGE_BREAK):
                 found.append([])
     return [paragraph for paragraph in found if paragraph]
+
+
+def covering_most[S: Stretch](parts: Sequence[range], stretches: Sequence[S]) -> Iterator[S | None]:
+    """For each part, the stretch that covers most of it. `stretches` are in order and don't overlap."""
+    for part in parts:
+        first = bisect_right(stretches, part.start, key=lambda each: each.end)
+        last = bisect_left(stretches, part.stop, key=lambda each: each.start)
+        shares = {min(each.end, part.stop) - max(each.start, part.start): each for each in stretches[first:last]}
+        yield shares[max(shares)] if shares else None
 
 
 def _runs[S: Stretch](text: str, part: range, spans: Sequence[S], passages: Sequence[Stretch]) -> Iterator[Run[S]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,12 @@ def annotated_file(source: Path, split: str) -> Path | None:
     return source if split == "train" else None
 
 
+def training_file(source: Path) -> Path:
+    if file := annotated_file(source, "train"):
+        return file
+    raise InputError(f"{source} has no training file. Name one train.jsonl, or give the file.")
+
+
 def read_annotated(file: Path) -> list[Annotated]:
     """A row may list its `complete` labels. By default they are all the labels that the file uses."""
     rows = list(_conll_rows(file) if file.suffix.lower() in _CONLL else read_rows(file, ["text"]))
@@ -38,13 +45,18 @@ def read_annotated(file: Path) -> list[Annotated]:
     ]
 
 
+def read_spans(row: dict[str, Any], where: str) -> list[tuple[int, int, str, dict[str, Any]]]:
+    """Each span's start, end and label, and all of its fields."""
+    written = row.get("spans") or row.get("entities") or row.get("label") or row.get("labels") or []
+    with suppress(KeyError, TypeError, ValueError, AttributeError):
+        spans = [(int(each["start"]), int(each["end"]), each["label"].strip(), each) for each in map(_as_dict, written)]
+        if all(0 <= start < end <= len(row["text"]) for start, end, *_ in spans):
+            return spans
+    raise InputError(f"{where}: each span needs a start, an end and a label, within the text.")
+
+
 def _marks(row: dict[str, Any], where: str) -> tuple[Mark, ...]:
-    spans = row.get("spans") or row.get("entities") or row.get("label") or row.get("labels") or []
-    try:
-        marks = [_mark(row["text"], _as_dict(span)) for span in spans]
-    except KeyError, TypeError, ValueError, AttributeError:
-        raise InputError(f"{where}: each entity needs a start, an end and a label, within the text.") from None
-    return tuple(mark for mark in marks if mark)
+    return tuple(filter(None, (_mark(row["text"], *span) for span in read_spans(row, where))))
 
 
 def _as_dict(span: Any) -> dict[str, Any]:
@@ -53,11 +65,8 @@ def _as_dict(span: Any) -> dict[str, Any]:
     return {key.removesuffix("_offset"): value for key, value in span.items()}
 
 
-def _mark(text: str, span: dict[str, Any]) -> Mark | None:
-    start, end = int(span["start"]), int(span["end"])
-    if not 0 <= start < end <= len(text):
-        raise ValueError
-    label, role = standard_label(span["label"])
+def _mark(text: str, start: int, end: int, written: str, span: dict[str, Any]) -> Mark | None:
+    label, role = standard_label(written)
     if label in _LITIGANTS:
         return Mark(start, end, frozenset({PERSON, "ORGANIZATION"}), "party")
     if label not in LABELS:

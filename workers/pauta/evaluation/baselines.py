@@ -1,6 +1,7 @@
 """What a model has to beat."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
@@ -12,28 +13,42 @@ from pauta.pipeline.analyse import runtime_for
 from pauta.records import Text
 from pauta.settings import Settings
 
+_WORD = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]{2,}"  # Chinese has no spaces, so each character is a word.
+
 
 def majority(past: Sequence[Example]) -> Scorer:
     """Gives every case the share of past cases that were reversed."""
     return lambda texts: Scores.cut(np.full(len(texts), _base_rate(past)), 0.5)
 
 
-def tfidf(train: Sequence[Example]) -> Scorer:
-    """Words and word pairs with class-balanced logistic regression. Hashing keeps memory flat."""
+def tfidf_features(texts: Sequence[Text]) -> tuple[Any, Callable[[Sequence[Text]], Any]]:
+    """These texts' words and word pairs, and the way to get the same of others. Hashing keeps memory flat."""
     from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
-    from sklearn.linear_model import LogisticRegression
 
-    hashing = HashingVectorizer(ngram_range=(1, 2), n_features=2**22, alternate_sign=False, norm=None)
-    counts = hashing.transform(example.text.content for example in train)
+    hashing = HashingVectorizer(
+        token_pattern=_WORD, ngram_range=(1, 2), n_features=2**22, alternate_sign=False, norm=None
+    )
+    counts = hashing.transform(text.content for text in texts)
     documents = np.bincount(counts.indices, minlength=counts.shape[1])
     common = np.flatnonzero(documents >= min(2, documents.max()))
     weighting = TfidfTransformer(sublinear_tf=True)
-    model = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
-    model.fit(weighting.fit_transform(counts[:, common]), [example.label for example in train])
+    return (
+        weighting.fit_transform(counts[:, common]),
+        lambda others: weighting.transform(hashing.transform(text.content for text in others)[:, common]),
+    )
+
+
+def tfidf(train: Sequence[Example]) -> Scorer:
+    """Class-balanced logistic regression."""
+    from sklearn.linear_model import LogisticRegression
+
+    known, features_of = tfidf_features([example.text for example in train])
+    model = LogisticRegression(alpha=0.1, class_weight="balanced", max_iter=1000)
+    model.fit(known, [example.label for example in train])
     rate = _base_rate(train)
 
     def score(texts: Sequence[Text]) -> Scores:
-        features = weighting.transform(hashing.transform(text.content for text in texts)[:, common])
+        features = features_of(texts)
         # Balanced training takes the odds of reversal to be even. Putting the real odds back moves no decision.
         return Scores.cut(expit(model.decision_function(features) + logit(rate)), rate)
 

@@ -16,7 +16,7 @@ from pauta.languages import language_code
 from pauta.records import Text
 
 _FILE_NAMES = {"train": "train|training", "dev": "dev|val|valid|validation", "test": "test"}
-_USUAL_HEADINGS = {
+USUAL_HEADINGS = {
     "text": ("text", "preprocessed_full_text_first_instance_court_ruling", "texto", "testo"),
     "label": ("label", "outcome", "resultado", "esito"),
     "date": ("date", "decided_on", "date_appeal_panel_ruling", "data do julgamento", "data della decisione", "data"),
@@ -84,8 +84,8 @@ def read_cell[T](row: Row, field: str, read: Callable[[Any], T]) -> T:
 
 
 def _read_fields(file: Path, columns: Columns) -> list[Row]:
-    chosen = {field: [name] for field in _USUAL_HEADINGS if (name := getattr(columns, field, None))}
-    headings = {**_USUAL_HEADINGS, **chosen}
+    chosen = {field: [name] for field in USUAL_HEADINGS if (name := getattr(columns, field, None))}
+    headings = {**USUAL_HEADINGS, **chosen}
     rows, found = read_fields(file, headings)
     for field in ("text", "label", *chosen):
         if rows and field not in found:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pauta.errors import InputError
 from pauta.evaluation.datasets import Columns, find_split, read_examples, split_file
-from pauta.evaluation.seen import fingerprint, fingerprints
+from pauta.evaluation.seen import fingerprint, was_seen
 from pauta.evaluation.splits import HELD_OUT_SHARE, Example, hold_out, split, usable_method
 
 
@@ -36,15 +36,15 @@ def from_examples(examples: list[Example], left_out: int, seen: set[bytes] | Non
     if seen is None:
         splits = split(examples)
         return HeldOut(splits.train, splits.dev, splits.test, _notes(left_out, 0))
-    learned, test = _apart(examples, lambda example: not seen.isdisjoint(fingerprints(example)))
+    learned, test = _apart(examples, lambda example: was_seen(example, seen))
     return HeldOut(*_with_dev(learned), test, _notes(left_out, len(learned)))
 
 
-def _apart(examples: list[Example], was_seen: Callable[[Example], bool]) -> tuple[list[Example], list[Example]]:
+def _apart(examples: list[Example], is_known: Callable[[Example], bool]) -> tuple[list[Example], list[Example]]:
     learned: list[Example] = []
     unseen: list[Example] = []
     for example in examples:
-        (learned if was_seen(example) else unseen).append(example)
+        (learned if is_known(example) else unseen).append(example)
     if not unseen:
         raise InputError("A model learned from every one of these cases. Test it on cases that it has never seen.")
     return learned, unseen

@@ -74,6 +74,15 @@ def beats_base_rate(labels: ArrayLike, probabilities: ArrayLike) -> bool:
     return estimate(labels, labels, probabilities)["brier_skill"].low > 0
 
 
+def surely_above_zero(gains: Floats) -> bool:
+    """Whether the whole interval of the cases' mean gain is."""
+    if len(gains) < _FEWEST_CASES:
+        return False
+    values, counts = np.unique(gains, return_counts=True)
+    totals = np.concatenate([weights @ values for weights in _resamples(counts.astype(float))])
+    return _interval(float(gains.sum()), totals).low > 0
+
+
 def too_few(cases: int, positives: int) -> bool:
     """The bootstrap can't see how much a handful of cases leaves to chance."""
     return cases < _FEWEST_CASES or min(positives, cases - positives) < _FEWEST_OF_A_CLASS

@@ -23,6 +23,10 @@ def fingerprints(example: Example) -> set[bytes]:
     return {fingerprint(example), _hash(example.case)} if example.case else {fingerprint(example)}
 
 
+def was_seen(example: Example, seen: set[bytes]) -> bool:
+    return not seen.isdisjoint(fingerprints(example))
+
+
 def write_seen(folder: Path, examples: Iterable[Example]) -> None:
     (folder / _FILE).write_bytes(b"".join(sorted(set[bytes]().union(*map(fingerprints, examples)))))
 

@@ -61,20 +61,18 @@ def usable_method(examples: Sequence[Example], method: Method) -> Method:
     return method if 2 * sum(example.date is not None for example in examples) > len(examples) else "random"
 
 
-def hold_out(
-    examples: Sequence[Example], size: float, method: Method, seed: int
-) -> tuple[list[Example], list[Example]]:
+def hold_out[E: Example](examples: Sequence[E], size: float, method: Method, seed: int) -> tuple[list[E], list[E]]:
     """The examples kept, and about `size` of them held out: the latest cases, or random ones of each outcome."""
     cases = _by_case(examples)
     random.Random(seed).shuffle(cases)
     cases = sorted(cases, key=_last_date) if method == "time" else _interleaved(cases)
-    held: list[Example] = []
+    held: list[E] = []
     while cases and len(held) < size:
         held += cases.pop()
     return [example for case in cases for example in case], held
 
 
-def _by_case(examples: Iterable[Example]) -> list[list[Example]]:
+def _by_case[E: Example](examples: Iterable[E]) -> list[list[E]]:
     """With no case number, copies of one text count as one case."""
     cases = defaultdict(list)
     for example in examples:
@@ -82,11 +80,11 @@ def _by_case(examples: Iterable[Example]) -> list[list[Example]]:
     return list(cases.values())
 
 
-def _last_date(case: list[Example]) -> datetime.date:
+def _last_date(case: Sequence[Example]) -> datetime.date:
     return max(example.date or datetime.date.min for example in case)
 
 
-def _interleaved(cases: list[list[Example]]) -> list[list[Example]]:
+def _interleaved[E: Example](cases: list[list[E]]) -> list[list[E]]:
     """Ordered so that any stretch holds each outcome in its overall proportion."""
     outcomes = [[case for case in cases if case[0].label == label] for label in (0, 1)]
     placed = [((rank + 1) / len(group), case) for group in outcomes for rank, case in enumerate(group)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import batched
 from typing import Any
 
 from tqdm import tqdm
@@ -16,7 +17,7 @@ from pauta.intake.ready_text import text_document
 from pauta.intake.unpack import stamps_if_unchanged, unpack
 from pauta.intake.walk import Entry, location_of, open_root, read_ahead
 from pauta.jobs.dispatch import Dispatcher
-from pauta.jobs.recorder import Recorder, in_chunks
+from pauta.jobs.recorder import Recorder
 from pauta.settings import Settings
 from pauta.store import sources
 from pauta.store.descriptions import Import
@@ -123,7 +124,7 @@ class Producer:
         return report
 
     def _found(self, entries: Iterable[Entry | SetAside], bar: tqdm[Any] | None) -> Iterator[Found]:
-        for chunk in in_chunks(entries, _FILES_PER_LOOKUP):
+        for chunk in batched(entries, _FILES_PER_LOOKUP, strict=False):
             yield from (entry for entry in chunk if isinstance(entry, SetAside))
             files = [entry for entry in chunk if isinstance(entry, Entry)]
             changed = self._changed(files)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import batched, chain
 from typing import Any
 
 import sqlalchemy as sa
@@ -24,11 +24,6 @@ from pauta.store.upgrade import checked_database
 _ROWS_PER_COMMIT = 1000
 _BYTES_PER_COMMIT = 32 << 20
 _SECONDS_PER_COMMIT = 2
-
-
-def in_chunks[T](items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    return iter(lambda: list(islice(remaining, size)), [])
 
 
 class Recorder:
@@ -67,7 +62,7 @@ class Recorder:
     def describe(self, rows: Collection[Description], scope: str, lift_secrecy: bool) -> Import:
         started = Import(self.transact(descriptions.now), scope, lift_secrecy)
         affected: set[int] = set()
-        for groups in in_chunks(descriptions.groups(rows), _ROWS_PER_COMMIT):
+        for groups in batched(descriptions.groups(rows), _ROWS_PER_COMMIT, strict=False):
             affected |= self._write(partial(descriptions.record, descriptions=list(chain(*groups)), into=started))
         self._link(affected | self._write(partial(descriptions.named, recorded=started)))
         return started
@@ -92,7 +87,7 @@ class Recorder:
         return tally
 
     def _link(self, document_ids: set[int]) -> None:
-        for chunk in in_chunks(sorted(document_ids), _ROWS_PER_COMMIT):
+        for chunk in batched(sorted(document_ids), _ROWS_PER_COMMIT, strict=False):
             self._write(partial(link_documents, numbers_read=dict.fromkeys(chunk)))
 
     def _write[T](self, work: Callable[[sa.Connection], T]) -> T:

@@ -1,6 +1,8 @@
 """From a text and its spans to the masked text, and to offsets in it."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import accumulate
 
 from pauta.records import Span
 
@@ -15,19 +17,24 @@ def apply_spans(content: str, spans: Sequence[Span]) -> str:
     return "".join([*parts, content[position:]])
 
 
-def masked_range(spans: Sequence[Span], start: int, end: int) -> tuple[int, int]:
-    """Where a range of the original lies in the masked text. A mask that it touches is taken whole."""
-    return _masked_offset(spans, start, inside_goes_to_end=False), _masked_offset(spans, end, inside_goes_to_end=True)
+class MaskedOffsets:
+    """Where places in the original lie in the masked text."""
 
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self._masks = [span for span in spans if span.masked]
+        growth = (len(span.replacement or "") - (span.end - span.start) for span in self._masks)
+        self._shifts = [0, *accumulate(growth)]
 
-def _masked_offset(spans: Sequence[Span], offset: int, *, inside_goes_to_end: bool) -> int:
-    shift = 0
-    for span in spans:
-        if span.start >= offset:
-            break
-        if span.replacement is None:
-            continue
-        if span.end > offset:
-            return span.start + shift + (len(span.replacement) if inside_goes_to_end else 0)
-        shift += len(span.replacement) - (span.end - span.start)
-    return offset + shift
+    def before(self, offset: int) -> int:
+        """A place inside a mask goes to its start."""
+        index, inside = self._find(offset)
+        return inside.start + self._shifts[index - 1] if inside else offset + self._shifts[index]
+
+    def after(self, offset: int) -> int:
+        """A place inside a mask goes to its end."""
+        index, inside = self._find(offset)
+        return (inside.end if inside else offset) + self._shifts[index]
+
+    def _find(self, offset: int) -> tuple[int, Span | None]:
+        index = bisect_left(self._masks, offset, key=lambda span: span.start)
+        return index, self._masks[index - 1] if index and self._masks[index - 1].end > offset else None

@@ -13,7 +13,7 @@ WEIGHTS = "weights.safetensors"
 BUNDLED = Path(__file__).parents[1] / "models"
 BUNDLED_TAGGER = BUNDLED / "tagger"
 
-Task = Literal["tagger", "reversal"]
+Task = Literal["tagger", "reversal", "sections", "similarity", "tasks"]
 
 
 @dataclass(frozen=True, slots=True)

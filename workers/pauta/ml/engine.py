@@ -1,6 +1,6 @@
-"""Runs the tagger and a reversal model over documents, in one pass wherever their cards allow."""
+"""Runs the tagger, a reversal model and the small heads over documents, in one pass wherever their cards allow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,29 +10,43 @@ from safetensors.numpy import load, save
 from pauta.errors import InputError
 from pauta.ml.card import Card, is_model, read_card
 from pauta.ml.encoder import Encoder
-from pauta.ml.heads import Arrays, ReversalHead, Score, TaggerHead
+from pauta.ml.heads import Arrays, Head, ReversalHead, Score, TaggerHead
 from pauta.ml.hub_tagger import HubTagger
-from pauta.ml.passes import Head, Part, Pass, SharedPass, joined
+from pauta.ml.judge import TasksHead
+from pauta.ml.passes import Part, Pass, SharedPass, joined
 from pauta.ml.runtime import Runtime
+from pauta.ml.sections import SectionHead
+from pauta.ml.similarity import SimilarityHead
 from pauta.ml.tokens import PREPARATION, Tokens
 from pauta.ml.trunk import Trunk
 from pauta.records import Entity
 
+_HEADS: dict[str, Callable[[Path, Card, Trunk], Head]] = {
+    "reversal": ReversalHead,
+    "sections": SectionHead,
+    "similarity": SimilarityHead,
+    "tasks": TasksHead,
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """Which models to run: the tagger, a reversal model's folder, or both."""
+    """Which models to run: the tagger, and the folders of a reversal model and of any small heads."""
 
     tag: bool
     reversal: Path | None
+    extras: tuple[Path, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """`extras` are the small heads, with what each made of the windows."""
+
     entities: tuple[Entity, ...]
     score: Score | None
     tokens: int
     windows: int
+    extras: list[tuple[Head, Tokens, Arrays]]
 
 
 class Engine:
@@ -42,7 +56,7 @@ class Engine:
         self.tagger_name, self.runtime = tagger, runtime
         self._trunks: dict[tuple[str, str], Trunk] = {}
         self._passes: dict[tuple[object, ...], SharedPass] = {}
-        self._reversals: dict[Path, ReversalHead] = {}
+        self._heads: dict[Path, Head] = {}
 
     def load(self, request: Request) -> None:
         self._plan(request)
@@ -66,24 +80,29 @@ class Engine:
 
     def _finish(self, text: str, request: Request, results: dict[Pass, tuple[Tokens, Arrays]]) -> Reading:
         entities: list[Entity] = []
-        score = None
-        # With nothing to run, the text is still measured.
-        last = list(results)[-1] if results else self._pass_of(self._tagger)
-        tokens = results[last][0] if results else last.split(text)
         if request.tag and (tagged := results[self._pass_of(self._tagger)])[1]:
             entities = self._tagger.entities(text, *tagged)
+        # With nothing to run, the text is still measured.
+        main = next(iter(results), None) or self._pass_of(self._tagger)
+        tokens, score = results[main][0] if results else main.split(text), None
         if request.reversal and len(tokens):
-            score = self._reversal(request.reversal).score(text, *results[last])
-        return Reading(tuple(entities), score, len(tokens), score.windows if score else last.count_windows(tokens))
+            reversal = self._head(request.reversal)
+            assert isinstance(reversal, ReversalHead)
+            score = reversal.score(text, *results[main])
+        extras = [(head, *results[self._pass_of(head)]) for head in map(self._head, request.extras)]
+        windows = score.windows if score else main.count_windows(tokens)
+        return Reading(tuple(entities), score, len(tokens), windows, [each for each in extras if len(each[1])])
 
     def _plan(self, request: Request) -> dict[Pass, list[Head]]:
-        """The passes to make and their heads. The reversal model's comes last."""
+        """The passes to make and their heads. The reversal model's comes first."""
         plan: dict[Pass, list[Head]] = {}
-        if request.tag:
-            plan[self._pass_of(self._tagger)] = [] if isinstance(self._tagger, HubTagger) else [self._tagger]
-        if request.reversal:
-            head = self._reversal(request.reversal)
-            plan.setdefault(self._pass_of(head), []).append(head)
+        heads: list[Head | HubTagger] = [
+            *([self._head(request.reversal)] if request.reversal else []),
+            *([self._tagger] if request.tag else []),
+            *map(self._head, request.extras),
+        ]
+        for head in heads:
+            plan.setdefault(self._pass_of(head), []).extend([head] if isinstance(head, Head) else [])
         return plan
 
     @cached_property
@@ -94,11 +113,11 @@ class Engine:
         card = read_card(folder, "tagger")
         return TaggerHead(folder, card, self._trunk(card))
 
-    def _reversal(self, folder: Path) -> ReversalHead:
-        if folder not in self._reversals:
-            card = read_card(folder, "reversal")
-            self._reversals[folder] = ReversalHead(folder, card, self._trunk(card))
-        return self._reversals[folder]
+    def _head(self, folder: Path) -> Head:
+        if folder not in self._heads:
+            card = read_card(folder)
+            self._heads[folder] = _HEADS[card.task](folder, card, self._trunk(card))
+        return self._heads[folder]
 
     def _trunk(self, card: Card) -> Trunk:
         if card.preparation != PREPARATION:

@@ -1,7 +1,9 @@
 """Trained heads, loaded for use. Each turns windows into arrays, and a document's arrays into its result."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -37,11 +39,19 @@ class Score:
 
 def load_tagger(folder: Path, card: Card, encoder: Encoder) -> Tagger:
     tagger = Tagger(encoder, card.depth, card.head["layers"], card.head["labels"])
-    _load(tagger, unpack(read_weights(folder), tagger.pretrained()), folder)
+    load_state(tagger, unpack(read_weights(folder), tagger.pretrained()), folder)
     return tagger
 
 
-class TaggerHead:
+class Head(ABC):
+    card: Card
+
+    @abstractmethod
+    def read(self, states: States, excerpts: Sequence[Excerpt]) -> list[Arrays]:
+        """Each window's arrays, under names that no other kind of head uses."""
+
+
+class TaggerHead(Head):
     def __init__(self, folder: Path, card: Card, trunk: Trunk) -> None:
         self.card, self.tagger = card, load_tagger(folder, card, trunk.encoder)
         self.tagger.to(trunk.runtime.device)
@@ -58,19 +68,20 @@ class TaggerHead:
         return decode(text, tokens, self.tagger.labels, arrays["tags"], arrays["roles"])
 
 
-class ReversalHead:
+class ReversalHead(Head):
     def __init__(self, folder: Path, card: Card, trunk: Trunk) -> None:
-        self.card, self.device, self.window_size = card, trunk.runtime.device, trunk.encoder.geometry.window_size
+        self.card, self.window_size = card, trunk.encoder.geometry.window_size
         self.ubert = Ubert(trunk.encoder, card.depth, Design(**card.head["design"]))
         state = unpack(read_weights(folder), self.ubert.pretrained())
         linear = [state.pop(name).numpy() for name in ("ngrams.emphasis", "ngrams.weights") if name in state]
         self.ngrams = Ngrams(*linear) if linear else None
-        _load(self.ubert, state, folder).to(self.device)
+        load_state(self.ubert, state, folder)
+        self.ubert.read_windows_on(trunk.runtime.device)
 
     def read(self, states: States, excerpts: Sequence[Excerpt]) -> list[Arrays]:
         vectors, attention = self.ubert.window_vectors(states)
-        per_window = zip(rows(vectors, [1] * len(excerpts)), rows(torch.cat(attention), states.lengths), strict=True)
-        return [{"vectors": vector, "attention": weights[1:-1]} for vector, weights in per_window]
+        per_window = zip(vectors.cpu().numpy(), attention.cpu().numpy(), states.lengths, strict=True)
+        return [{"vectors": vector[None], "attention": paid[1 : length - 1]} for vector, paid, length in per_window]
 
     def score(self, text: str, tokens: Tokens, arrays: Arrays) -> Score:
         blend = self.card.head["blend"]
@@ -86,12 +97,12 @@ class ReversalHead:
 
     def _read_vectors(self, vectors: NDArray[np.float32], read: list[int]) -> tuple[float, NDArray[np.float64]]:
         """The log-odds, and each window's part in them: gradient times input, the average window being zero."""
-        inputs = torch.tensor(vectors[read], device=self.device, requires_grad=True)
-        with torch.enable_grad(), torch.backends.cudnn.flags(enabled=False):  # cuDNN has no LSTM gradient in eval.
+        inputs = torch.tensor(vectors[read], requires_grad=True)
+        with torch.enable_grad():
             logit = self.ubert([inputs])[0]
             (gradient,) = torch.autograd.grad(logit, inputs)
         by_window = np.zeros(len(vectors))
-        by_window[read] = (gradient * inputs.detach()).sum(1).cpu().numpy()
+        by_window[read] = (gradient * inputs.detach()).sum(1).numpy()
         return float(logit.detach()), by_window
 
     def _spread(
@@ -106,12 +117,13 @@ class ReversalHead:
 
 def rows(packed: Tensor, counts: Sequence[int]) -> list[NDArray[np.float32]]:
     """Each window's rows, after a single copy from the device."""
-    return np.split(packed.float().cpu().numpy(), np.cumsum(counts[:-1], dtype=int))
+    array = packed.float().cpu().numpy()
+    return [array[start:end] for start, end in pairwise([0, *accumulate(counts)])]
 
 
-def _load(model: nn.Module, state: dict[str, Tensor], folder: Path) -> nn.Module:
+def load_state(model: nn.Module, state: dict[str, Tensor], folder: Path) -> None:
     try:
         model.load_state_dict(state, assign=True)
     except RuntimeError:
         raise InputError(f"The weights in {folder} don't match its card. Copy or train the model again.") from None
-    return model.requires_grad_(False).eval()
+    model.requires_grad_(False).eval()

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import lru_cache
+from itertools import accumulate, groupby
 
 import torch
 from torch import Tensor, nn
@@ -56,11 +57,10 @@ class Layer(nn.Module):
         queries, keys, values = self.projection(hidden).unflatten(1, (3, self.n_heads, -1)).unbind(1)
         if only:
             queries, hidden = queries[only.rows], hidden[only.rows]
-        runs = list(_attend(queries, keys, values, only.counts if only else lengths, lengths))
-        return self._finish(hidden, runs[0] if len(runs) == 1 else torch.cat(runs))
+        return self._finish(hidden, _attend(queries, keys, values, only.counts if only else lengths, lengths))
 
-    def first_tokens(self, hidden: Tensor, lengths: Sequence[int]) -> tuple[Tensor, list[Tensor]]:
-        """The next state of each window's first token, and the attention it pays to each token.
+    def first_tokens(self, hidden: Tensor, lengths: Sequence[int]) -> tuple[Tensor, Tensor]:
+        """The next state of each window's first token, and the attention it pays to each token, a row a window.
 
         With one query a window, the key and value matrices can be applied to the query and to the weighted sum
         rather than to every token. The result is the same, for about a two-hundredth of the work.
@@ -68,14 +68,16 @@ class Layer(nn.Module):
         assert isinstance(self.projection, nn.Linear)
         to_query, to_key, to_value = self.projection.weight.unflatten(0, (3, self.n_heads, -1))
         query_bias, _, value_bias = self.projection.bias.unflatten(0, (3, self.n_heads, -1))
-        windows = hidden.split(list(lengths))
-        firsts = torch.stack([window[0] for window in windows])
+        edges = window_edges(tuple(lengths), hidden.device)[:, None]
+        rows = edges[:-1] + torch.arange(max(lengths), device=hidden.device)
+        windows = functional.embedding(rows.minimum(edges[1:] - 1), hidden).float()
+        firsts = windows[:, 0]
         queries = (firsts @ to_query.mT + query_bias[:, None]) / to_query.shape[1] ** 0.5
-        probes = (queries @ to_key).unbind(1)
-        attention = [(probe @ window.T).softmax(-1) for probe, window in zip(probes, windows, strict=True)]
-        sums = torch.stack([weights @ window for weights, window in zip(attention, windows, strict=True)], dim=1)
+        scores = (queries @ to_key).transpose(0, 1) @ windows.mT
+        attention = scores.masked_fill((rows >= edges[1:])[:, None], -torch.inf).softmax(-1)
+        sums = (attention @ windows).transpose(0, 1)
         context = (sums @ to_value.mT + value_bias[:, None]).transpose(0, 1).flatten(1)
-        return self._finish(firsts, context), [weights.mean(0) for weights in attention]
+        return self._finish(firsts, context), attention.mean(1)
 
     def _finish(self, hidden: Tensor, context: Tensor) -> Tensor:
         hidden = self.attention_norm(self.dropout(self.merge(context)).add_(hidden))
@@ -83,10 +85,30 @@ class Layer(nn.Module):
         return output
 
 
+@lru_cache(maxsize=32)
+def window_edges(lengths: tuple[int, ...], device: torch.device) -> Tensor:
+    """The row at which each window starts, and then the end of the last."""
+    return torch.tensor([0, *accumulate(lengths)], dtype=torch.int32, device=device)
+
+
 def _attend(
     queries: Tensor, keys: Tensor, values: Tensor, query_counts: Sequence[int], lengths: Sequence[int]
+) -> Tensor:
+    """Attention within each window. Only a GPU has one kernel for windows of all lengths."""
+    if queries.is_cuda and queries.dtype == torch.bfloat16 and len(queries):
+        from torch.nn.attention.varlen import varlen_attn
+
+        query_edges, key_edges = (window_edges(tuple(each), queries.device) for each in (query_counts, lengths))
+        context = varlen_attn(queries, keys, values, query_edges, key_edges, max(query_counts), max(lengths))
+        assert isinstance(context, Tensor)
+        return context.flatten(1)
+    runs = list(_attend_by_shape(queries, keys, values, query_counts, lengths))
+    return runs[0] if len(runs) == 1 else torch.cat(runs)
+
+
+def _attend_by_shape(
+    queries: Tensor, keys: Tensor, values: Tensor, query_counts: Sequence[int], lengths: Sequence[int]
 ) -> Iterator[Tensor]:
-    """Attention within each window: one kernel call for each run of windows of the same shape."""
     query_row = key_row = 0
     for (n_queries, n_keys), run in groupby(zip(query_counts, lengths, strict=True)):
         n_windows = len(list(run))

@@ -47,7 +47,7 @@ def train_ngrams(texts: Sequence[str], labels: Sequence[int]) -> Ngrams:
     emphasis = ((np.abs(np.log(shares[1] / shares[0])) + 0.25) * seen_twice).astype(np.float32)
     buckets = np.concatenate(rows)
     features = csr_matrix((emphasis[buckets], buckets, np.cumsum([0, *map(len, rows)])), (len(rows), _BUCKETS))
-    model = LogisticRegression(C=10, class_weight="balanced", solver="liblinear", random_state=0)
+    model = LogisticRegression(alpha=0.1, class_weight="balanced", max_iter=1000)
     return Ngrams(emphasis, model.fit(normalize(features), labels).coef_[0].astype(np.float32))
 
 

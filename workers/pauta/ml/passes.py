@@ -7,13 +7,12 @@ from itertools import islice
 
 import numpy as np
 
-from pauta.ml.heads import Arrays, ReversalHead, TaggerHead
+from pauta.ml.heads import Arrays, Head
 from pauta.ml.runtime import Runtime
 from pauta.ml.tokens import Splitter, Tokens
 from pauta.ml.trunk import Trunk
 from pauta.ml.windows import Excerpt, excerpts, window_starts
 
-Head = TaggerHead | ReversalHead
 Part = tuple[int, int]  # This one, of so many.
 WHOLE: Part = 0, 1
 
@@ -34,8 +33,8 @@ class Pass(ABC):
         cut: list[tuple[Tokens, int]] = []
 
         def windows() -> Iterator[Excerpt]:
-            for text in texts:
-                every = excerpts(tokens := self.split(text), self.window_size, self.overlap)
+            for tokens in self.runtime.beside(self.split, texts):
+                every = excerpts(tokens, self.window_size, self.overlap)
                 own = every[len(every) * part[0] // part[1] : len(every) * (part[0] + 1) // part[1]]
                 cut.append((tokens, len(own)))
                 yield from own

@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +17,7 @@ from pauta.errors import InputError
 Precision = Literal["int8", "bf16", "fp32"]
 
 _GPU_BATCH_TOKENS = 65_536
+_TEXT_THREADS = 4
 
 
 @dataclass
@@ -32,6 +35,7 @@ class Runtime:
     def choose(cls, cache: Path, device: str = "auto", exact: bool = False, threads: int | None = None) -> "Runtime":
         chosen = _device(device)
         if chosen.type == "cpu":
+            _prefer_onednn_on_amd()
             cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
             return cls(cache, chosen, "fp32" if exact else "int8", threads or cores, batch_tokens=0)
         fast = not exact and torch.cuda.is_bf16_supported(including_emulation=False)
@@ -45,14 +49,11 @@ class Runtime:
         self, read: Callable[[list[Job]], list[Result]], windows: Iterable[Job]
     ) -> Iterator[Result]:
         """A result for each window, in order. `windows` is drawn on only a few batches ahead of the results."""
-        with ThreadPoolExecutor(self.threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-            running: deque[Future[list[Result]]] = deque()
-            for batch in self._batches(windows):
-                running.append(pool.submit(self._read, read, batch))
-                if len(running) > 2 * self.threads:
-                    yield from running.popleft().result()
-            while running:
-                yield from running.popleft().result()
+        return chain.from_iterable(_ahead(partial(self._read, read), self._batches(windows), self.threads))
+
+    def beside[Job, Result](self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        """Work on text, in order. It takes threads of its own only where a GPU would otherwise wait for it."""
+        return map(work, jobs) if self.device.type == "cpu" else _ahead(work, jobs, _TEXT_THREADS)
 
     def _batches[Job: Sized](self, windows: Iterable[Job]) -> Iterator[list[Job]]:
         batch: list[Job] = []
@@ -79,6 +80,25 @@ class Runtime:
         self.batch_tokens = min(self.batch_tokens, sum(map(len, batch)) // 2)
         half = len(batch) // 2
         return self._read(read, batch[:half]) + self._read(read, batch[half:])
+
+
+def _ahead[Job, Result](work: Callable[[Job], Result], jobs: Iterable[Job], threads: int) -> Iterator[Result]:
+    with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        running: deque[Future[Result]] = deque()
+        for job in jobs:
+            running.append(pool.submit(work, job))
+            if len(running) > 2 * threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+def _prefer_onednn_on_amd() -> None:
+    """There MKL multiplies floats at half oneDNN's speed. Allowing bf16 is torch's switch between the two; oneDNN
+    takes up the offer only with Intel's AMX, so the products stay fp32."""
+    processor = getattr(torch.cpu, "get_capabilities", dict)()
+    if "AMD" in processor.get("cpu_name", "") and not processor.get("amx_bf16"):
+        torch.backends.mkldnn.matmul.fp32_precision = "bf16"
 
 
 def _device(name: str) -> torch.device:

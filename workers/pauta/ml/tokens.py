@@ -6,6 +6,7 @@ Trained heads depend on every detail here. A change is a new preparation, named 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -28,13 +29,16 @@ _BROKEN_WORD = r"(?<=\p{L})[-\x{ad}][ \t\r]{0,4}\n\s{0,8}(?=\p{Ll})"
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """`shapes` hold what tokens lose: 1 for a word that was in capitals, plus 2 for the first word of a line."""
+    """`shapes` hold what tokens lose: 1 for a word that was in capitals, plus 2 for the first word of a line.
+
+    A piece begins on each line and after each stop, so a sentence is a run of whole pieces."""
 
     ids: NDArray[np.int32]
     starts: NDArray[np.int32]
     ends: NDArray[np.int32]
     begins_word: NDArray[np.bool_]
     shapes: NDArray[np.int8]
+    begins_piece: NDArray[np.bool_]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -65,14 +69,17 @@ class Splitter:
     def _split_block(self, text: str, offset: int) -> Tokens:
         plain = _plain(text)
         recased = recase(plain)
-        encoding = self._tokenizer.encode(recased, add_special_tokens=False)
-        starts, ends = np.array(encoding.offsets, dtype=np.int32).reshape(-1, 2).T
+        (encoding,) = self._tokenizer.encode_batch([recased], add_special_tokens=False)  # This form frees the GIL.
+        starts, ends = np.fromiter(chain.from_iterable(encoding.offsets), np.int32).reshape(-1, 2).T
         before, after = _characters(plain), _characters(recased)
         changed = np.append(before != after, [False, False])
         line = np.append(0, np.cumsum(before == "\n"))[ends]
         shapes = (changed[starts] | changed[starts + 1]) + 2 * (np.diff(line, prepend=0 if offset else -1) > 0)
         ids = np.array(encoding.ids, dtype=np.int32)
-        return Tokens(ids, starts + offset, ends + offset, _word_beginnings(after, starts), shapes.astype(np.int8))
+        last = after[ends - 1]
+        pieces = (shapes >= 2) | np.roll((last == ".") | (last == "!") | (last == "?"), 1)
+        words = _word_beginnings(after, starts)
+        return Tokens(ids, starts + offset, ends + offset, words, shapes.astype(np.int8), pieces)
 
 
 def recase(text: str) -> str:

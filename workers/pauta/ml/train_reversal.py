@@ -10,17 +10,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from torch import Tensor
 from torch.nn import functional
-from torch.utils.checkpoint import checkpoint
 
 from pauta.ml.cache import digest
 from pauta.ml.fit import Course, fit
 from pauta.ml.states import Ids, StateCache
+from pauta.ml.train_windows import BATCH_DOCUMENTS, document_vectors, standardize
 from pauta.ml.ubert import Ubert
-from pauta.ml.windows import Coverage, covered, excerpts
 
-_BATCH_DOCUMENTS = 16
-_WINDOWS_AT_ONCE = 64
-_WINDOWS_FOR_STATISTICS = 1024
+_LEAST_SPREAD = 0.1  # Of log-odds. Stretching a model that barely moves would magnify its rounding errors.
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,18 +26,12 @@ class Case:
     label: int
 
 
-def as_case(text: str, label: int, states: StateCache, overlap: int, coverage: Coverage) -> Case:
-    encoder = states.trunk.encoder
-    every = excerpts(encoder.splitter.split(text if text.strip() else "."), encoder.geometry.window_size, overlap)
-    return Case([every[index].ids for index in covered(len(every), coverage)], label)
-
-
 def train_ubert(
     ubert: Ubert, train: Sequence[Case], dev: Sequence[Case], states: StateCache, epochs: int, rate: float, seed: int
 ) -> None:
     """Keeps the epoch that ranks the dev split best."""
     device = states.trunk.runtime.device
-    _standardize(ubert.to(device), train, states)
+    standardize(ubert, [case.windows for case in train], states)
     share = np.mean([case.label for case in train])
     balance = torch.tensor((1 - share) / share, device=device)
 
@@ -51,14 +42,14 @@ def train_ubert(
     def dev_score() -> float:
         return float(roc_auc_score([case.label for case in dev], predict_logits(ubert, dev, states)))
 
-    course = Course(train, lambda _: 1, _BATCH_DOCUMENTS, loss, {"layer": rate, "": 3 * rate}, epochs, seed, dev_score)
+    course = Course(train, lambda _: 1, BATCH_DOCUMENTS, loss, {"layer": rate, "": 3 * rate}, epochs, seed, dev_score)
     data = [digest(case.label, [window.tobytes() for window in case.windows]) for case in (*train, *dev)]
     fit(ubert, course, states.trunk.runtime, digest(states.prefix, ubert.design, data, epochs, rate, seed))
 
 
 @torch.no_grad()
 def predict_logits(ubert: Ubert, cases: Sequence[Case], states: StateCache) -> NDArray[np.float32]:
-    batches = (cases[first : first + _BATCH_DOCUMENTS] for first in range(0, len(cases), _BATCH_DOCUMENTS))
+    batches = (cases[first : first + BATCH_DOCUMENTS] for first in range(0, len(cases), BATCH_DOCUMENTS))
     return torch.cat([_logits(ubert.eval(), batch, states) for batch in batches]).cpu().numpy()
 
 
@@ -66,11 +57,11 @@ def calibrate(logits: dict[str, NDArray[np.float32]], labels: Sequence[int]) -> 
     """Platt scaling of one or more models' log-odds. Weights are positive, so the map is strictly increasing, and a
     model with no skill is shrunk until every score is close to the base rate."""
     columns = np.stack(list(logits.values()), axis=1).astype(float)
-    spread = columns.std(0).clip(min=1e-6)
+    spread = columns.std(0).clip(min=_LEAST_SPREAD)
     useful = np.ones(len(logits), dtype=bool)
     weights = np.zeros(len(logits))
     while useful.any():
-        weights[useful] = LogisticRegression(C=1).fit((columns / spread)[:, useful], labels).coef_[0]
+        weights[useful] = LogisticRegression().fit((columns / spread)[:, useful], labels).coef_[0]
         if (weights[useful] > 0).all():
             break
         useful &= weights > 0
@@ -88,28 +79,5 @@ def _intercept(logits: NDArray[np.float64], base_rate: float) -> float:
 
 
 def _logits(ubert: Ubert, cases: Sequence[Case], states: StateCache) -> Tensor:
-    vectors = _vectors(ubert, [window for case in cases for window in case.windows], states)
-    logits: Tensor = ubert(vectors.split([len(case.windows) for case in cases]))
+    logits: Tensor = ubert(document_vectors(ubert, [case.windows for case in cases], states))
     return logits.float()
-
-
-def _vectors(ubert: Ubert, windows: list[Ids], states: StateCache) -> Tensor:
-    """With many windows, each group's states are dropped and read again for the gradient, to bound memory."""
-
-    def group(first: int) -> Tensor:
-        return ubert.window_vectors(states.get(windows[first : first + _WINDOWS_AT_ONCE]))[0]
-
-    firsts = range(0, len(windows), _WINDOWS_AT_ONCE)
-    if len(firsts) <= 4 or not torch.is_grad_enabled():
-        return torch.cat([group(first) for first in firsts])
-    return torch.cat([checkpoint(group, first, use_reentrant=False) for first in firsts])
-
-
-@torch.no_grad()
-def _standardize(ubert: Ubert, train: Sequence[Case], states: StateCache) -> None:
-    windows = [window for case in train for window in case.windows]
-    vectors = _vectors(ubert.eval(), windows[:: max(len(windows) // _WINDOWS_FOR_STATISTICS, 1)], states)
-    spread = vectors.std(0)
-    # Training moves the last layer's output by far more than it varies at first, so it is not blown up.
-    spread[-len(ubert.layer.output_norm.weight) :].clamp_(min=0.3)
-    ubert.centre, ubert.spread = vectors.mean(0), spread.clamp(min=1e-3)

@@ -38,7 +38,9 @@ class Excerpt:
 
     @property
     def shapes(self) -> NDArray[np.int8]:
-        return np.pad(self.tokens.shapes[self.window.tokens.start : self.window.tokens.stop], 1)
+        shapes = np.zeros(len(self), dtype=np.int8)
+        shapes[1:-1] = self.tokens.shapes[self.window.tokens.start : self.window.tokens.stop]
+        return shapes
 
     @property
     def word_rows(self) -> NDArray[np.intp]:

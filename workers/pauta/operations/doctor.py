@@ -22,7 +22,7 @@ from pauta.logs import describe
 from pauta.operations import fetch
 from pauta.operations.addresses import postgres_address, redis_address
 from pauta.settings import Settings
-from pauta.store import roles, upgrade
+from pauta.store import roles, similar, upgrade
 from pauta.store.engine import database
 from pauta.store.tables.ledger import documents
 
@@ -99,6 +99,12 @@ class _Doctor:
     def schema(self) -> str:
         upgrade.checked_database(self._with_database)
         return f"revision {upgrade.revisions()[-1]}"
+
+    def pgvector(self) -> str:
+        with database(self._with_database).connect() as connection:
+            if not similar.has_pgvector(connection):
+                raise Caution(f"Similar cases are off; the rest works. {similar.NEEDS_PGVECTOR}")
+        return "installed, so similar cases can be found"
 
     def logins(self) -> str:
         roles.check_logins(self._with_database)

@@ -28,4 +28,6 @@ def models(settings: Settings) -> str:
     analyser = Analyser(settings)
     analyser.load()
     reversal = [f"{language} reversal {card.version}" for language, (_, card) in analyser.models.items()]
-    return ", ".join([f"tagger {analyser.tagger_version}", *reversal])
+    return ", ".join(
+        [f"tagger {analyser.tagger_version}", *reversal, *(card.version for card in analyser.extras.values())]
+    )

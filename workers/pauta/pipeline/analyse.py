@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 from pauta.masking import Policy, anonymize
 from pauta.ml.cache import digest
 from pauta.ml.card import BUNDLED_TAGGER, Card, bundled_reversal, is_model, read_card
+from pauta.pipeline import extras
 from pauta.pipeline.passages import in_original, strongest_passages
-from pauta.records import Anonymized, Entity, Inference, MaskContext, Prediction, Strategy, Text
+from pauta.records import Anonymized, Entity, Findings, Inference, MaskContext, Prediction, Strategy, Text
 from pauta.settings import Settings
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 FEWEST_WORDS = 20
 NOT_VALIDATED = "This model is not validated for your court."
+_FEWEST_CHARACTERS = 40
 _SLICE_CHARACTERS = 60_000
 _WORD = re.compile(r"\S+")
 
@@ -48,16 +50,17 @@ class Analyser:
         folders = [*starters.values(), *(reversal_models or {}).values(), settings.reversal_model]
         cards = {folder: read_card(folder, "reversal") for folder in folders if folder}
         self.models = {card.language: (folder, card) for folder, card in cards.items()}
-        self.tagger_version = (
-            read_card(Path(self.tagger), "tagger").version if is_model(Path(self.tagger)) else self.tagger
-        )
-        self.version = digest(self.tagger_version, sorted(card.version for _, card in self.models.values()))
+        tagger = read_card(Path(self.tagger), "tagger") if is_model(Path(self.tagger)) else None
+        self.tagger_version = tagger.version if tagger else self.tagger
+        self.extras = extras.in_pipeline(settings, tagger)
+        in_use = [*(card for _, card in self.models.values()), *self.extras.values()]
+        self.version = digest(self.tagger_version, sorted(card.version for card in in_use))
 
     def load(self) -> None:
         from pauta.ml.engine import Request
 
         for folder in [None, *(folder for folder, _ in self.models.values())]:
-            self._engine.load(Request(tag=True, reversal=folder))
+            self._engine.load(Request(True, folder, tuple(self.extras)))
 
     def infer(self, texts: Sequence[Text]) -> list[Inference]:
         return self._infer(texts, tag=True, score=True)
@@ -67,6 +70,17 @@ class Analyser:
 
     def predict(self, texts: Sequence[Text]) -> list[Prediction]:
         return [inference.prediction for inference in self._infer(texts, tag=False, score=True)]
+
+    def findings(self, texts: Sequence[Text], folder: Path) -> list[Findings]:
+        """What one small head alone makes of each text."""
+        from pauta.ml.engine import Request
+
+        card, found = read_card(folder), [Findings()] * len(texts)
+        chosen = [index for index, text in enumerate(texts) if self._applies(card, text)]
+        readings = self._read([texts[index] for index in chosen], Request(False, None, (folder,)))
+        for index, reading in zip(chosen, readings, strict=True):
+            found[index] = extras.findings(texts[index], reading)
+        return found
 
     def slice_count(self, text: Text) -> int:
         return max(math.ceil(len(text.content) / _SLICE_CHARACTERS), 1)
@@ -100,10 +114,17 @@ class Analyser:
     def _request(self, text: Text, tag: bool = True, score: bool = True) -> Request:
         from pauta.ml.engine import Request
 
+        small = tuple(folder for folder, card in self.extras.items() if tag and score and self._applies(card, text))
         if not score or self._abstention(text):
-            return Request(tag, None)
+            return Request(tag, None, small)
         folder, card = self.models[text.language]
-        return Request(True, None) if card.masking else Request(tag, folder)
+        return Request(True, None, small) if card.masking else Request(tag, folder, small)
+
+    @staticmethod
+    def _applies(card: Card, text: Text) -> bool:
+        """Length is in characters here, since some languages put no space between words."""
+        known = card.task == "similarity" or text.language in card.head["languages"]
+        return known and len(text.content.strip()) >= _FEWEST_CHARACTERS
 
     def _abstention(self, text: Text) -> str | None:
         if len(list(islice(_WORD.finditer(text.content), FEWEST_WORDS))) < FEWEST_WORDS:
@@ -122,7 +143,7 @@ class Analyser:
             prediction = self._predict_masked(text, masked_for_model(text, reading.entities, card.masking))
         else:
             prediction = _prediction(text, reading, card)
-        return Inference(reading.entities, prediction, self.tagger_version)
+        return Inference(reading.entities, prediction, self.tagger_version, extras.findings(text, reading))
 
     def _predict_masked(self, text: Text, masked: Anonymized) -> Prediction:
         from pauta.ml.engine import Request

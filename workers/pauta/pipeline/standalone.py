@@ -11,7 +11,7 @@ from pauta.errors import DocumentError, InputError
 from pauta.files import read_rows
 from pauta.languages import language_code
 from pauta.pipeline.analyse import Analyser
-from pauta.records import Anonymized, MaskContext, Prediction, Strategy, Text
+from pauta.records import Anonymized, Findings, MaskContext, Prediction, Strategy, Text
 from pauta.settings import Settings
 
 _ROWS_AT_ONCE = 64
@@ -58,3 +58,8 @@ def anonymize(
 def predict(documents: Iterable[Document], analyser: Analyser) -> Iterator[tuple[Document, Prediction]]:
     for batch in batched(documents, _ROWS_AT_ONCE, strict=False):
         yield from zip(batch, analyser.predict([document.text for document in batch]), strict=True)
+
+
+def findings(documents: Iterable[Document], analyser: Analyser, folder: Path) -> Iterator[tuple[Document, Findings]]:
+    for batch in batched(documents, _ROWS_AT_ONCE, strict=False):
+        yield from zip(batch, analyser.findings([document.text for document in batch], folder), strict=True)

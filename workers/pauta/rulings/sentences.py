@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from heapq import merge
 
 from pauta.records import Text
 from pauta.rulings.grammar import abbreviations, flatten
@@ -12,12 +12,18 @@ _BOUNDARY = re.compile(r"""[.!?]["'”’»)]{0,3}(?:\s+|(?=[A-ZÀ-Ý{(]))|\n[^\
 _LAST_WORD = re.compile(r"[^\W\d_]+\Z")
 _LONGEST_ABBREVIATION = 8
 _LONGEST_SENTENCE = 1000
+_LINE = re.compile(r"(\S[^\n\f]*)\s*")
+_LONGEST_HEADING = 40
+_LONGEST_PRINTED_LINE = 200
 
 
-def split_sentences(text: Text) -> Iterator[tuple[int, int]]:
-    """The start and end of each sentence, its trailing space included, so that together they cover the text."""
+def split_sentences(text: Text, *, by_layout: bool = False) -> Iterator[tuple[int, int]]:
+    """The start and end of each sentence, its trailing space included, so that together they cover the text.
+
+    `by_layout` also ends one where a heading or a paragraph ends with no stop.
+    """
     start = 0
-    for end in chain(_ends(text), [len(text.content)]):
+    for end in merge(_ends(text), _line_ends(text.content) if by_layout else (), [len(text.content)]):
         while end - start > _LONGEST_SENTENCE:  # Text with no punctuation must not pass for one sentence.
             limit = start + _LONGEST_SENTENCE
             cut = text.content.rfind(" ", start, limit) + 1 or limit
@@ -35,6 +41,16 @@ def _ends(text: Text) -> Iterator[int]:
         carries_on = has_capitals and text.content[boundary.end() : boundary.end() + 1].islower()
         if not carries_on and not _shortens(boundary, shortened):
             yield boundary.end()
+
+
+def _line_ends(content: str) -> Iterator[int]:
+    """Where lines are wrapped as on a page, only a short one ends anything."""
+    in_long_lines = sum(len(line) for line in content.splitlines() if len(line) > _LONGEST_PRINTED_LINE)
+    for line in _LINE.finditer(content):
+        words, following = line[1].rstrip(), content[line.end() : line.end() + 1]
+        closed = 4 * in_long_lines > len(content) or len(words) <= _LONGEST_HEADING
+        if closed and not following.islower() and not words.endswith(","):
+            yield line.end()
 
 
 def _shortens(boundary: re.Match[str], shortened: frozenset[str]) -> bool:

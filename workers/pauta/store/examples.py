@@ -1,6 +1,7 @@
-"""The first-instance decisions of the cases whose appeal has been decided."""
+"""What models learn from in the database."""
 
 import datetime
+import random
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
@@ -49,3 +50,13 @@ def decided_decisions(connection: sa.Connection, on_merits: Collection[str]) -> 
         .order_by(cases.c.id, sa.func.octet_length(texts.c.content).desc(), documents.c.sha256)
     )
     return (Decided(*row) for row in connection.execute(chosen.execution_options(yield_per=_ROWS_A_FETCH)))
+
+
+def released_texts(connection: sa.Connection, seed: int) -> Iterator[str]:
+    """The anonymized texts that analysts may read, shuffled."""
+    connection.execute(sa.text("SET LOCAL idle_in_transaction_session_timeout = 0"))
+    listed = "SELECT document_id FROM analytics.documents WHERE withheld IS NULL AND status = 'done' ORDER BY 1"
+    ids = list(connection.scalars(sa.text(listed)))
+    random.Random(seed).shuffle(ids)
+    query = sa.text("SELECT anonymized_text FROM analytics.documents WHERE document_id = :id")
+    return filter(None, (connection.scalar(query, {"id": id_}) for id_ in ids))

@@ -10,8 +10,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from pauta.masking import Policy, anonymize, masked_range
-from pauta.records import Anonymized, Correction, Entity, MaskContext, Text
+from pauta.masking import MaskedOffsets, Policy, anonymize
+from pauta.records import Correction, Entity, MaskContext, Text
 from pauta.store import releases, review
 from pauta.store.bulk import update_all
 from pauta.store.engine import IDLE_IN_TRANSACTION_SECONDS
@@ -28,7 +28,7 @@ _SOURCES = (
     sa.select(
         *documents.c["id", "case_id", "language"],
         *texts.c["content", "case_number", "poor_ocr"],
-        *inferences.c["entities", "passages"],
+        *inferences.c["entities", "passages", "sections"],
     )
     .join_from(documents, texts)
     .join_from(documents, inferences)
@@ -86,20 +86,25 @@ def _mask(
     result = anonymize(Text(source.content, source.language), entities, policy, context)
     if source.case_id is not None:
         known[source.case_id] = replace(case, secret=result.secret, pseudonyms=dict(result.pseudonyms))
+    offsets = MaskedOffsets(result.spans)
     return {
         "document_id": source.id,
         "text": result.text,
         "spans": as_objects(result.spans),
-        "passages": [_cut(passage, result) for passage in source.passages],
+        "passages": [_cut(passage, result.text, offsets) for passage in source.passages],
+        "sections": [
+            each | {"start": offsets.before(each["start"]), "end": offsets.before(each["end"])}
+            for each in source.sections
+        ],
         "secret": result.secret,
         "health_data": result.health_data,
         "review_reasons": list(result.review_reasons),
     }
 
 
-def _cut(passage: dict[str, Any], result: Anonymized) -> dict[str, Any]:
-    start, end = masked_range(result.spans, passage["start"], passage["end"])
-    return {"start": start, "end": end, "weight": passage["weight"], "text": result.text[start:end]}
+def _cut(passage: dict[str, Any], masked: str, offsets: MaskedOffsets) -> dict[str, Any]:
+    start, end = offsets.before(passage["start"]), offsets.after(passage["end"])
+    return {"start": start, "end": end, "weight": passage["weight"], "text": masked[start:end]}
 
 
 def _update_cases(connection: sa.Connection, changed: dict[int, MaskContext]) -> None:

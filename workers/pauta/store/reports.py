@@ -104,6 +104,14 @@ def passages(connection: sa.Connection, document_id: int) -> Rows:
     return _rows(connection, query, id=document_id)
 
 
+def sections(connection: sa.Connection, document_id: int) -> Rows:
+    query = """
+        SELECT start_offset AS start, end_offset AS end, section FROM analytics.sections
+        WHERE document_id = :id ORDER BY start_offset
+    """
+    return _rows(connection, query, id=document_id)
+
+
 def _rows(connection: sa.Connection, query: str, **parameters: object) -> Rows:
     return connection.execute(sa.text(query), parameters).all()
 

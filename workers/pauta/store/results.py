@@ -1,15 +1,16 @@
 """Reading and writing what conversion and the models produce."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import fields, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
-from pauta.records import Entity, Inference, Passage, Prediction, Span, Text
+from pauta.records import Entity, Findings, Inference, Passage, Prediction, Section, Span, Text
 from pauta.store import courts
 from pauta.store.bulk import update_all
+from pauta.store.tables.findings import judgments, vectors
 from pauta.store.tables.ledger import documents
 from pauta.store.tables.results import drafts, inferences, masks, scores, slices, texts
 
@@ -53,19 +54,22 @@ def slices_of(connection: sa.Connection, document_id: int, version: str) -> dict
 
 def save_inferences(connection: sa.Connection, found: Mapping[int, Inference]) -> None:
     """Replace entities and the current score. Earlier scores stay in `scores`."""
-    predictions = _as_allowed(connection, {id_: inference.prediction for id_, inference in found.items()})
+    unscored = courts.without_prediction(connection, list(found))
+    predictions = _as_allowed(connection, {id_: inference.prediction for id_, inference in found.items()}, unscored)
     rows = [
         {
             "document_id": id_,
             "tagger_version": inference.tagger_version,
             "entities": as_objects(inference.entities),
             "passages": as_objects(predictions[id_].passages),
+            "sections": as_objects(inference.findings.sections),
         }
         for id_, inference in found.items()
     ]
     replace_rows(connection, inferences, rows)
     connection.execute(slices.delete().where(slices.c.document_id.in_(found)))
     _save_scores(connection, predictions)
+    _save_findings(connection, {id_: inference.findings for id_, inference in found.items()}, unscored)
 
 
 def replace_rows(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
@@ -74,13 +78,27 @@ def replace_rows(connection: sa.Connection, table: sa.Table, rows: list[dict[str
     connection.execute(table.insert(), rows)
 
 
-def as_objects(records: Iterable[Entity | Passage | Span]) -> list[dict[str, Any]]:
+def as_objects(records: Iterable[Entity | Passage | Section | Span]) -> list[dict[str, Any]]:
     return [{field.name: getattr(record, field.name) for field in fields(record)} for record in records]
 
 
-def _as_allowed(connection: sa.Connection, predictions: dict[int, Prediction]) -> dict[int, Prediction]:
+def _save_findings(connection: sa.Connection, found: Mapping[int, Findings], unscored: set[int]) -> None:
+    embedded = [
+        {"document_id": id_, "model_version": own.embedding.model_version, "vector": list(own.embedding.vector)}
+        for id_, own in found.items()
+        if own.embedding
+    ]
+    judged = [{"document_id": id_} | asdict(each) for id_ in found.keys() - unscored for each in found[id_].judgments]
+    for table, rows in ((vectors, embedded), (judgments, judged)):
+        if rows:
+            connection.execute(table.insert(), rows)
+
+
+def _as_allowed(
+    connection: sa.Connection, predictions: dict[int, Prediction], unscored: set[int]
+) -> dict[int, Prediction]:
     """No score where the court has switched prediction off, and a warning on that of an appellate ruling."""
-    for id_ in courts.without_prediction(connection, list(predictions)):
+    for id_ in unscored:
         made = predictions[id_]
         predictions[id_] = Prediction(None, None, made.tokens, made.windows, courts.PREDICTION_OFF)
     rulings = sa.select(documents.c.id).where(documents.c.id.in_(predictions), documents.c.kind == "appellate")

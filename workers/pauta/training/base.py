@@ -1,6 +1,8 @@
-"""What training a tagger and a reversal model have in common."""
+"""What the training of every head has in common."""
 
 import json
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,7 @@ from typing import Any
 from torch import Tensor
 
 from pauta.errors import InputError
+from pauta.evaluation.annotations import annotated_file
 from pauta.ml import hub
 from pauta.ml.cache import digest
 from pauta.ml.card import BUNDLED_TAGGER, Card, Task, is_model, read_card, write_card
@@ -43,17 +46,21 @@ def tagger_folder(settings: Settings) -> Path | None:
     return folder if is_model(folder) else None
 
 
+def chosen_encoder(plan: Plan, settings: Settings) -> tuple[str, str, Card | None]:
+    """Its name and revision, and the tagger's card if that is on the same encoder."""
+    folder = tagger_folder(settings)
+    like = read_card(folder) if folder else None
+    name = plan.encoder or (like.encoder if like else ENCODER)
+    name = str(Path(name).resolve()) if Path(name).is_dir() else name
+    return (name, like.revision, like) if like and like.encoder == name else (name, hub.revision_of(name), None)
+
+
 def prepare(task: Task, plan: Plan, settings: Settings, own_layers: int) -> tuple[Card, StateCache]:
     """The new model's card so far, and the frozen trunk under it."""
     if plan.out.exists() and not is_model(plan.out) and (plan.out.is_file() or any(plan.out.iterdir())):
         raise InputError(f"{plan.out} holds something other than a model. Give --out a new folder.")
     plan.out.mkdir(parents=True, exist_ok=True)
-    folder = tagger_folder(settings)
-    like = read_card(folder) if folder else None
-    name = plan.encoder or (like.encoder if like else ENCODER)
-    name = str(Path(name).resolve()) if Path(name).is_dir() else name
-    like = like if like and like.encoder == name else None
-    revision = like.revision if like else hub.revision_of(name)
+    name, revision, like = chosen_encoder(plan, settings)
     encoder = Encoder.load(name, revision, settings.cache)
     size, deepest = encoder.geometry.window_size, encoder.geometry.n_layers - own_layers
     depth = plan.depth or min(like.depth if like else encoder.geometry.n_layers // 2, deepest)
@@ -71,3 +78,20 @@ def save(plan: Plan, card: Card, packed: dict[str, Tensor], **training: Any) -> 
     card = replace(card, version=version, training={"command": plan.command, **training})
     write_card(plan.out, card)
     return card
+
+
+def with_scores(plan: Plan, card: Card, sources: Sequence[Path], measure: Callable[[Path], dict[str, float]]) -> Card:
+    """The saved card, with the model's figures on each source's dev and test files."""
+    files = {f"{source.name} {name}": annotated_file(source, name) for source in sources for name in ("dev", "test")}
+    card = replace(card, scores={name: rounded(measure(file)) for name, file in files.items() if file})
+    write_card(plan.out, card)
+    return card
+
+
+def counted(data: Mapping[Path, Sized]) -> dict[str, int]:
+    """By the last part of each path, since a card travels and paths can name people."""
+    return dict(sum((Counter({source.name: len(own)}) for source, own in data.items()), Counter()))
+
+
+def rounded(scores: dict[str, float]) -> dict[str, float]:
+    return {name: round(score, 4) for name, score in scores.items()}

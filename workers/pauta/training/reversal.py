@@ -18,7 +18,8 @@ from pauta.languages import language_code
 from pauta.ml.card import Card
 from pauta.ml.ngrams import Ngrams, train_ngrams
 from pauta.ml.states import StateCache
-from pauta.ml.train_reversal import Case, as_case, calibrate, predict_logits, train_ubert
+from pauta.ml.train_reversal import Case, calibrate, predict_logits, train_ubert
+from pauta.ml.train_windows import windows_of
 from pauta.ml.ubert import Design, Ubert
 from pauta.ml.weights import pack, unpack
 from pauta.pipeline.analyse import Analyser, masked_for_model
@@ -129,7 +130,8 @@ def _encoded(
     texts: list[str], examples: list[Example], ngrams: Ngrams | None, states: StateCache, overlap: int, design: Design
 ) -> _Split:
     labels = [example.label for example in examples]
-    cases = [as_case(text, label, states, overlap, design.coverage) for text, label in zip(texts, labels, strict=True)]
+    windows = (windows_of(text, states, overlap, design.coverage) for text in texts)
+    cases = [Case(own, label) for own, label in zip(windows, labels, strict=True)]
     logits = np.array([ngrams.influence(text)[1].sum() for text in texts], dtype=np.float32) if ngrams else None
     return _Split(cases, labels, logits)
 

@@ -2,29 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
 
-from pauta.errors import InputError
-from pauta.evaluation.annotations import annotated_file, read_annotated
-from pauta.ml.card import Card, read_card, write_card
+from pauta.evaluation.annotations import read_annotated, training_file
+from pauta.ml.card import Card, read_card
 from pauta.ml.engine import Engine, Request
 from pauta.ml.entity_scores import entity_scores
 from pauta.ml.heads import load_tagger
-from pauta.ml.labels import LABELS, Annotated
+from pauta.ml.labels import LABELS
 from pauta.ml.tagger import Tagger
 from pauta.ml.train_tagger import train_tagger
 from pauta.ml.weights import pack
 from pauta.settings import Settings
-from pauta.training.base import Plan, prepare, save, tagger_folder
+from pauta.training.base import Plan, counted, prepare, save, tagger_folder, with_scores
 
 
 def make_tagger(sources: Sequence[Path], plan: Plan, settings: Settings, n_layers: int, from_scratch: bool) -> Card:
     """Fine-tunes the tagger in use when it has the same shape; else starts from the encoder."""
-    data = {source: _split(source, "train") for source in sources}
-    if empty := [source for source in sources if not data[source]]:
-        raise InputError(f"{empty[0]} has no training file. Name one train.jsonl or train.conll, or give the file.")
+    data = {source: read_annotated(training_file(source)) for source in sources}
     documents = [document for own in data.values() for document in own]
     card, states = prepare("tagger", plan, settings, n_layers)
     parent = None if from_scratch else _parent(settings, card, n_layers)
@@ -38,17 +36,10 @@ def make_tagger(sources: Sequence[Path], plan: Plan, settings: Settings, n_layer
         plan,
         replace(card, head={"layers": n_layers, "labels": tagger.labels}),
         pack(tagger.state_dict(), pretrained),
-        documents={source.name: len(own) for source, own in data.items()},
+        documents=counted(data),
         fine_tuned_from=read_card(parent).version if parent else None,
     )
-    card = replace(card, scores=_scores(sources, Engine(str(plan.out), states.trunk.runtime)))
-    write_card(plan.out, card)
-    return card
-
-
-def _split(source: Path, name: str) -> list[Annotated]:
-    file = annotated_file(source, name)
-    return read_annotated(file) if file else []
+    return with_scores(plan, card, sources, partial(_scores, Engine(str(plan.out), states.trunk.runtime)))
 
 
 def _parent(settings: Settings, card: Card, n_layers: int) -> Path | None:
@@ -59,11 +50,7 @@ def _parent(settings: Settings, card: Card, n_layers: int) -> Path | None:
     return None
 
 
-def _scores(sources: Sequence[Path], engine: Engine) -> dict[str, dict[str, float]]:
-    scores = {}
-    for source, name in ((source, name) for source in sources for name in ("dev", "test")):
-        if documents := _split(source, name):
-            readings = engine.read([document.text for document in documents], Request(tag=True, reversal=None))
-            measured = entity_scores(documents, [reading.entities for reading in readings])
-            scores[f"{source.name} {name}"] = {measure: round(value, 4) for measure, value in measured.items()}
-    return scores
+def _scores(engine: Engine, file: Path) -> dict[str, float]:
+    documents = read_annotated(file)
+    readings = engine.read([document.text for document in documents], Request(tag=True, reversal=None))
+    return entity_scores(documents, [reading.entities for reading in readings])

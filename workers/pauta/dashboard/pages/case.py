@@ -7,9 +7,11 @@ from flask import Blueprint, abort, render_template
 
 from pauta.dashboard import marking
 from pauta.dashboard.context import Page, site
-from pauta.store import reports
+from pauta.store import reports, similar
 
 blueprint = Blueprint("case", __name__)
+
+_SIMILAR_SHOWN = 5
 
 
 @blueprint.get("/cases/<id:case_id>")
@@ -40,8 +42,18 @@ def _render(connection: sa.Connection, case: sa.Row[Any] | None, document: sa.Ro
         rank=site().snapshots.latest().cases["pending"].rank_of(case.case_id) if case and pending else None,
         siblings=reports.documents_of(connection, case.case_id) if case else [],
         document=document,
+        similar=_similar(connection, document),
         **_text(connection, document),
     )
+
+
+def _similar(connection: sa.Connection, document: sa.Row[Any] | None) -> reports.Rows | None:
+    """None where the server can't find them."""
+    if document is None or document.anonymized_text is None:
+        return []
+    if not similar.has_pgvector(connection):
+        return None
+    return similar.similar_documents(connection, document.document_id, _SIMILAR_SHOWN)
 
 
 def _text(connection: sa.Connection, document: sa.Row[Any] | None) -> dict[str, object]:
@@ -56,4 +68,8 @@ def _text(connection: sa.Connection, document: sa.Row[Any] | None) -> dict[str, 
     )
     anchors = {run.passage: run.start for paragraph in reversed(paragraphs) for run in reversed(paragraph)}
     located = [(passage, sum(earlier.start <= passage.start for earlier in parts)) for passage in passages]
-    return {"page": page, "paragraphs": paragraphs, "passages": located, "anchors": anchors}
+    sections = reports.sections(connection, document.document_id)
+    ends = [paragraph[-1].start + len(paragraph[-1].text) for paragraph in paragraphs]
+    stretches = [range(paragraph[0].start, end) for paragraph, end in zip(paragraphs, ends, strict=True)]
+    labels = [section and section.section for section in marking.covering_most(stretches, sections)]
+    return {"page": page, "paragraphs": paragraphs, "passages": located, "anchors": anchors, "sections": labels}

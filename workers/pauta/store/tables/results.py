@@ -42,9 +42,10 @@ inferences = sa.Table(
     metadata,
     _document(),
     sa.Column("tagger_version", sa.Text, nullable=False),
-    # Lists of `records.Entity` and `records.Passage` as objects, with offsets into `texts.content`.
+    # Lists of `records.Entity`, `Passage` and `Section` as objects, with offsets into `texts.content`.
     sa.Column("entities", JSONB, nullable=False),
     sa.Column("passages", JSONB, nullable=False),
+    sa.Column("sections", JSONB, nullable=False, server_default="[]"),
 )
 
 # Every score ever given. Rows are only added.
@@ -71,6 +72,8 @@ masks = sa.Table(
     sa.Column("spans", JSONB, nullable=False),
     # A list of {start, end, weight, text}, cut from `text` above.
     sa.Column("passages", JSONB, nullable=False),
+    # A list of `records.Section` as objects, with offsets into `text` above.
+    sa.Column("sections", JSONB, nullable=False, server_default="[]"),
     sa.Column("secret", sa.Boolean, nullable=False),
     sa.Column("health_data", sa.Boolean, nullable=False),
     sa.Column("review_reasons", ARRAY(sa.Text), nullable=False),
