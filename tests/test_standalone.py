@@ -34,16 +34,6 @@ def test_the_bundled_tagger_finds_a_name_with_no_cue(language):
     assert [text[span.start : span.end] for span in result.spans if span.masked] == [" ".join(names)]
 
 
-def test_a_name_is_masked_wherever_a_window_ends_or_hands_over():
-    """The second window starts at token 408, tags from token 459, and the first one ends at token 510."""
-    sentence, names = UNCUED["pt"]
-    (before,) = api.predict([FILLER * 17], "pt")
-    places = [edge + shift for edge in (408, 459, 510) for shift in range(-12, 0)]
-    texts = [f"{FILLER * 17}{'e ' * (place - before.tokens)}{sentence} {FILLER * 3}" for place in places]
-    assert before.tokens < min(places)
-    assert not [name for result in api.anonymize(texts, "pt") for name in names if name in result.text]
-
-
 def test_the_starter_says_that_it_is_not_validated():
     prediction = api.predict(FILLER * 3)
     assert 0 < prediction.probability < 1

@@ -43,7 +43,9 @@ class Sample:
 
 def read_samples(file: Path) -> list[Sample]:
     documents = read_annotated(file)
-    rows = [row for row in read_rows(file) if row["text"]] if ".json" in file.name.lower() else [{}] * len(documents)
+    rows: list[dict[str, Any]] = [{}] * len(documents)
+    if ".json" in file.name.lower():
+        rows = [row for row in read_rows(file) if row["text"]]
     return [
         Sample(Text(each.text, row.get("language") or detect_language(each.text)), each, tuple(_verdicts(row)))
         for each, row in zip(documents, rows, strict=True)
@@ -87,14 +89,14 @@ def judge(sample: Sample, spans: Sequence[Span]) -> Iterator[tuple[str, tuple[in
     for mark in sample.annotated.marks:
         place = mark.start, mark.end
         if mark.labels == {PERSON}:
-            yield "person_mentions_found", place, seen(found, *place).all()
+            yield "person_mentions_found", place, bool(seen(found, *place).all())
         if mark.role in ("party", "witness") and _is_person(content, mark) and not sample.verdicts:
-            yield "parties_and_witnesses_masked", place, seen(masked, *place).all()
+            yield "parties_and_witnesses_masked", place, bool(seen(masked, *place).all())
         if mark.role in ("judge", "lawyer"):
             yield "judges_and_lawyers_kept", place, not seen(masked, *place).any()
     for start, end, verdict in sample.verdicts:
         if verdict == "DIRECT":
-            yield "direct_identifiers_masked", (start, end), seen(masked, start, end).all()
+            yield "direct_identifiers_masked", (start, end), bool(seen(masked, start, end).all())
         elif verdict == "NO_MASK":
             yield "no_mask_spans_kept", (start, end), not seen(masked, start, end).any()
 

@@ -30,7 +30,7 @@ def tfidf_features(texts: Sequence[Text]) -> tuple[Any, Callable[[Sequence[Text]
     )
     counts = hashing.transform(text.content for text in texts)
     documents = np.bincount(counts.indices, minlength=counts.shape[1])
-    common = np.flatnonzero(documents >= min(2, documents.max()))
+    common = np.flatnonzero(documents >= min(2, int(documents.max())))
     weighting = TfidfTransformer(sublinear_tf=True)
     return (
         weighting.fit_transform(counts[:, common]),

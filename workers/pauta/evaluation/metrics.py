@@ -69,7 +69,7 @@ def best_threshold(labels: ArrayLike, probabilities: ArrayLike) -> float:
 
 def beats_base_rate(labels: ArrayLike, probabilities: ArrayLike) -> bool:
     """Whether the Brier score is surely better than that of always saying the share of these cases reversed."""
-    if too_few(np.size(labels), int(np.sum(labels))):
+    if too_few(np.size(labels), int(np.count_nonzero(labels))):
         return False
     return estimate(labels, labels, probabilities)["brier_skill"].low > 0
 

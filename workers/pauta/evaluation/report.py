@@ -44,7 +44,7 @@ class Report:
 
 def make_report(labels: Floats, scores: Mapping[str, Scores], lengths: Floats | None, notes: Sequence[str]) -> Report:
     """Systems are compared on the same cases, so a case counts only if all of them scored it."""
-    scored = np.flatnonzero(~np.isnan([own.predicted for own in scores.values()]).any(axis=0))
+    scored = np.flatnonzero(~np.isnan(np.stack([own.predicted for own in scores.values()])).any(axis=0))
     if not len(scored):
         raise InputError("No case was scored by every system, so there is nothing to measure.")
     if abstained := len(labels) - len(scored):

@@ -40,7 +40,8 @@ def compare(
 ) -> tuple[dict[str, float], list[str]]:
     """Every system's measures, and the tasks on which the model surely beats the commonest answer."""
     findings = analyser.findings([each.text for each in test], model)
-    scores, validated = {}, []
+    scores: dict[str, float] = {}
+    validated = []
     for index, question in enumerate(questions):
         name = question.name
         pairs = [(each, own.judgments[index]) for each, own in zip(test, findings, strict=True) if own.judgments]

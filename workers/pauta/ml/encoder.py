@@ -44,8 +44,7 @@ class Encoder:
 
     def layer(self, index: int) -> Layer:
         """A frozen layer. Its weights are the file's: copy them before training."""
-        with torch.device("meta"):
-            layer = Layer(self.geometry)
+        layer = Layer(self.geometry)
         layer.load_state_dict({key: self._weights[f"{index}.{key}"] for key in layer.state_dict()}, assign=True)
         return layer.requires_grad_(False).eval()
 

@@ -9,9 +9,9 @@ from torch.nn.utils.rnn import pad_sequence
 from pauta.errors import InputError
 from pauta.ml import hub
 from pauta.ml.decode import decode
-from pauta.ml.heads import Arrays, rows
+from pauta.ml.heads import Arrays, Head, rows
 from pauta.ml.labels import standard_label, tag_names
-from pauta.ml.passes import Head, Pass
+from pauta.ml.passes import Pass
 from pauta.ml.runtime import Runtime
 from pauta.ml.tokens import Splitter, Tokens
 from pauta.ml.windows import PAPER_OVERLAP, Excerpt

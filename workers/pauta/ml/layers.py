@@ -28,12 +28,17 @@ class Selection:
     counts: Sequence[int]
 
 
+class _Loaded(nn.Linear):
+    def reset_parameters(self) -> None:
+        """Its weights always come from a file. Even on the meta device, drawing random ones slows the start."""
+
+
 class FeedForward(nn.Module):
     def __init__(self, hidden_width: int, inner_width: int) -> None:
         super().__init__()
-        self.up = nn.Linear(hidden_width, inner_width)
+        self.up = _Loaded(hidden_width, inner_width)
         self.activation = nn.GELU()
-        self.down = nn.Linear(inner_width, hidden_width)
+        self.down = _Loaded(inner_width, hidden_width)
 
     def forward(self, hidden: Tensor) -> Tensor:
         output: Tensor = self.down(self.activation(self.up(hidden)))
@@ -45,8 +50,8 @@ class Layer(nn.Module):
         super().__init__()
         width = geometry.hidden_width
         self.n_heads = geometry.n_heads
-        self.projection: nn.Module = nn.Linear(width, 3 * width)  # Queries, keys and values.
-        self.merge: nn.Module = nn.Linear(width, width)
+        self.projection: nn.Module = _Loaded(width, 3 * width)  # Queries, keys and values.
+        self.merge: nn.Module = _Loaded(width, width)
         self.attention_norm = nn.LayerNorm(width, geometry.norm_epsilon)
         self.feed_forward: nn.Module = FeedForward(width, geometry.inner_width)
         self.output_norm = nn.LayerNorm(width, geometry.norm_epsilon)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 
@@ -38,6 +38,7 @@ class Runtime:
             _prefer_onednn_on_amd()
             cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
             return cls(cache, chosen, "fp32" if exact else "int8", threads or cores, batch_tokens=0)
+        torch.backends.cuda.enable_cudnn_sdp(False)  # It plans anew for each shape, and no two batches have one.
         fast = not exact and torch.cuda.is_bf16_supported(including_emulation=False)
         return cls(cache, chosen, "bf16" if fast else "fp32", 2, _GPU_BATCH_TOKENS)
 
@@ -96,9 +97,9 @@ def _ahead[Job, Result](work: Callable[[Job], Result], jobs: Iterable[Job], thre
 def _prefer_onednn_on_amd() -> None:
     """There MKL multiplies floats at half oneDNN's speed. Allowing bf16 is torch's switch between the two; oneDNN
     takes up the offer only with Intel's AMX, so the products stay fp32."""
-    processor = getattr(torch.cpu, "get_capabilities", dict)()
+    processor: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     if "AMD" in processor.get("cpu_name", "") and not processor.get("amx_bf16"):
-        torch.backends.mkldnn.matmul.fp32_precision = "bf16"
+        torch.backends.mkldnn.matmul.fp32_precision = "bf16"  # type: ignore[attr-defined]
 
 
 def _device(name: str) -> torch.device:

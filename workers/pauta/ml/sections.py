@@ -81,7 +81,7 @@ def by_sentence(
     weights, offsets = torch.from_numpy(sizes).float(), torch.from_numpy(firsts)
     sums = functional.embedding_bag(torch.arange(len(sizes)), pieces, offsets, mode="sum", per_sample_weights=weights)
     counts = torch.from_numpy(np.add.reduceat(sizes, firsts)).float()
-    return sums / counts[:, None], counts, [starts[index] for index in kept]
+    return sums / counts[:, None], counts, [starts[index] for index in kept.tolist()]
 
 
 class SectionHead(Head):
