@@ -64,6 +64,7 @@ def check_parity(folder: Path, fast: Engine, texts: list[str], request: Request)
 @torch.no_grad()
 def two_passes(model: BertModel, encoder: Encoder, texts: list[str], depths: list[int], runtime: Runtime) -> None:
     """The tuned baseline: each model on its own, with SDPA, in batches of 128 windows."""
+    torch.backends.cuda.enable_cudnn_sdp(True)  # The fastest kernel for batches of one shape.
     layers = model.to(runtime.device, runtime.dtype).encoder.layer
     windows = [each.ids for text in texts for each in excerpts(encoder.splitter.split(text), 510, PAPER_OVERLAP)]
     for first in range(0, len(windows), 128):

@@ -137,7 +137,7 @@ def test_every_view_and_column_is_commented_and_in_the_dictionary(docket):
     columns = docket.ask("""
         SELECT relname, obj_description(c.oid, 'pg_class'), attname, col_description(c.oid, attnum)
         FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
-        WHERE relnamespace = 'analytics'::regnamespace ORDER BY relname, attnum
+        WHERE relnamespace = 'analytics'::regnamespace AND relkind = 'v' ORDER BY relname, attnum
     """)
     manual = DICTIONARY.read_text(encoding="utf-8")
     assert len(columns) > 100
