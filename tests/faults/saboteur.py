@@ -20,6 +20,8 @@ def hold_after(owner, name, place):
 
     def held(*arguments, **options):
         result = original(*arguments, **options)
+        if result == []:  # A batch of one long document, which has already gone on as slices.
+            return result
         mine = control / f"held-{os.getpid()}"
         try:
             (control / f"hold-{place}").rename(mine)
