@@ -34,5 +34,5 @@ def derive(source: Path, out: Path, text_of: Callable[[dict], str], sizes: dict[
 if __name__ == "__main__":
     data, out = map(Path, sys.argv[1:])
     derive(data / "tjal-appeals", out / "tjal-strict", without_giveaways, {})
-    derive(data / "tjal-appeals", out / "tjal-sample", lambda row: row["text"], {"train": 400, "dev": 100, "test": 200})
-    derive(data / "nm-appeals", out / "nm-sample", lambda row: row["full_text"], {"train": 110, "dev": 24, "test": 60})
+    derive(data / "tjal-appeals", out / "tjal-sample", lambda row: row["text"], {"train": 240, "dev": 60, "test": 120})
+    derive(data / "nm-appeals", out / "nm-sample", lambda row: row["full_text"], {"train": 80, "dev": 20, "test": 50})

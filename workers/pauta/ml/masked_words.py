@@ -61,8 +61,9 @@ class WordGuesser:
 
     @torch.no_grad()
     def gap(self, window: Ids) -> Gap:
-        """Hides the longest token in the window."""
-        at = int(np.argmax([len(piece) for piece in self.tokenizer.convert_ids_to_tokens(window.tolist())])) + 1
+        """Hides the window's longest token that starts a word."""
+        pieces = self.tokenizer.convert_ids_to_tokens(window.tolist())
+        at = int(np.argmax([len(piece) * (not piece.startswith("##")) for piece in pieces])) + 1
         ids = self._wrapped(window)[None]
         hidden = (torch.arange(ids.shape[1]) == at)[None]
         gapped = ids.masked_fill(hidden, self.tokenizer.mask_token_id)
