@@ -14,7 +14,7 @@ from pauta.pipeline.analyse import Analyser
 from pauta.records import Text
 from pauta.rulings.sentences import split_sentences
 from tests.findings.conftest import divided
-from tests.fixtures.ledger import SURNAME, decision
+from tests.fixtures.ledger import NAME, SURNAME, decision
 from tools.tiny_models import write_rows
 
 # An invented decision.
@@ -79,22 +79,28 @@ def test_all_the_heads_share_one_pass_and_slices_change_nothing(analyser, monkey
 
 
 def test_stored_sections_index_the_anonymized_text_and_are_withheld_with_it(desk):
-    desk.add(decision(1), decision(2, extra="Processo em segredo de justiça."))
+    desk.add(f"Autora: {NAME}\n{divided(1)['text']}", decision(2, extra="Processo em segredo de justiça."))
     desk.work()
     shown, secret = desk.published()
     rows = desk.rows("SELECT * FROM analytics.sections ORDER BY start_offset")
     assert secret.withheld == "secret" and {row.document_id for row in rows} == {shown.document_id}
     parts = [shown.anonymized_text[row.start_offset : row.end_offset] for row in rows]
     assert "".join(parts) == shown.anonymized_text and SURNAME not in shown.anonymized_text
-    assert parts[-1].startswith("Ante o exposto") and rows[-1].section == "ruling"
+    assert parts[-1].rstrip().endswith("procedente o pedido.") and rows[-1].section == "ruling"
+    assert all(part.endswith((". ", "\n")) for part in parts[:-1])
 
 
-def test_the_case_page_heads_each_section(desk, visit):
-    desk.add(decision(1))
-    desk.work()
-    page = visit("analyst").page(f"/documents/{desk.published()[0].document_id}")
-    assert page.xpath("//h3[last()]/text()") == ["Ruling"]
-    assert page.xpath("//h3[last()]/following-sibling::p")[0].text_content().startswith("Ante o exposto")
+def test_the_case_page_heads_each_section(docket, visit):
+    id_, ruling = docket.document(), docket.decision.index("Julgo")
+    sections = [
+        {"start": 0, "end": ruling, "label": "history"},
+        {"start": ruling, "end": len(docket.decision), "label": "ruling"},
+    ]
+    docket.change("UPDATE inferences SET sections = :sections", sections=json.dumps(sections))
+    docket.mask(id_)
+    page = visit("analyst").page(f"/documents/{id_}")
+    assert page.xpath("//h3/text()") == ["History", "Ruling"]
+    assert page.xpath("//h3[last()]/following-sibling::p")[0].text_content().startswith("Julgo procedente")
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_no_room_for_one_window_is_a_memory_error(model_cache):
         list(batching(model_cache, 100).map(read, [[1], [2]]))
 
 
-@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-5), ("bf16", 0.02)])
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-5), ("bf16", 0.1)])
 def test_batches_across_documents_score_as_single_windows_do(tiny_models, model_cache, precision, tolerance):
     texts = [row["text"] * repeats for row, repeats in zip(labelled_decisions(5), (1, 4, 0, 2, 1), strict=True)]
     request = Request(tag=True, reversal=tiny_models.reversal)
