@@ -34,7 +34,7 @@ def command(*arguments: object) -> Callable[[], object]:
 
 def main(scratch: Path) -> None:
     os.environ["PAUTA_HOME"] = str(scratch / "home")
-    settings, pdf, page = load_settings(), min(ARCHIVE.glob("*.pdf")), scratch / "page.txt"
+    settings, pdf, page = load_settings(), ARCHIVE / "despejo.pdf", scratch / "page.txt"
     with Converter(settings) as converter:
         text = converter.convert(pdf.read_bytes()).text.content.split(PAGE_BREAK)[0]
     page.write_text(text)

@@ -64,6 +64,7 @@ def test_sections_cover_any_text_in_order(analyser, small_heads, content):
     (found,) = analyser.findings([Text(content, "pt")], small_heads.sections_model)
     assert all(each.start < each.end for each in found.sections)
     assert all(one.end == other.start and one.label != other.label for one, other in pairwise(found.sections))
+    assert all(any(map(str.isalpha, content[each.start : each.end])) for each in found.sections[:-1])
     assert not found.sections or (found.sections[0].start, found.sections[-1].end) == (0, len(content))
 
 

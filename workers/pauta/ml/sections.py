@@ -1,5 +1,6 @@
 """Sections: the trunk's mean state of each sentence, read in both directions by an LSTM."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
@@ -22,6 +23,7 @@ from pauta.records import Section, SectionLabel
 SECTIONS: tuple[SectionLabel, ...] = get_args(SectionLabel)
 
 _WIDTH = 192
+_LETTER = re.compile(r"[^\W\d]")
 
 
 class Projection(nn.Module):
@@ -99,7 +101,11 @@ class SectionHead(Head):
         """In order, and together covering the text."""
         pieces, sizes = torch.tensor(arrays["pieces"]), arrays["piece_sizes"].astype(np.intp)
         projected, counts, starts = by_sentence(pieces, sizes, tokens, sentence_starts)
-        labelled = zip([0, *starts[1:]], self.model(projected, counts).argmax(1).tolist(), strict=True)
+        labels = self.model(projected, counts).argmax(1).tolist()
+        for index in reversed(range(len(starts) - 1)):
+            if not _LETTER.search(text, starts[index], starts[index + 1]):  # A number goes with its paragraph.
+                labels[index] = labels[index + 1]
+        labelled = zip([0, *starts[1:]], labels, strict=True)
         runs = [next(run) for _, run in groupby(labelled, key=lambda sentence: sentence[1])]
         ends = [*(start for start, _ in runs[1:]), len(text)]
         return [Section(start, end, SECTIONS[label]) for (start, label), end in zip(runs, ends, strict=True)]
