@@ -1,6 +1,6 @@
-"""Writes the derived sets that docs/models.md reports on: `python benchmarks/reversal_data.py DATA OUT`.
+"""Writes the derived sets that the docs report on: `python benchmarks/reversal_data.py DATA OUT`.
 
-DATA holds tjal-appeals and nm-appeals. OUT holds their text, which names real people: keep it out of the repository.
+DATA holds tjal-appeals. OUT holds its text, which names real people: keep it out of the repository.
 """
 
 import json
@@ -35,4 +35,3 @@ if __name__ == "__main__":
     data, out = map(Path, sys.argv[1:])
     derive(data / "tjal-appeals", out / "tjal-strict", without_giveaways, {})
     derive(data / "tjal-appeals", out / "tjal-sample", lambda row: row["text"], {"train": 240, "dev": 60, "test": 120})
-    derive(data / "nm-appeals", out / "nm-sample", lambda row: row["full_text"], {"train": 80, "dev": 20, "test": 50})
