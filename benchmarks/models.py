@@ -48,9 +48,8 @@ def compare(setups: dict[str, Analyser], texts: list) -> None:
             analyser.infer([text])
             spent[name] += time.process_time() - started
     for name, total in spent.items():
-        print(
-            f"{name:<34}{ROUNDS * tokens / total:7.0f} tokens a second, {total / next(iter(spent.values())):.3f} of the time"
-        )
+        share = total / next(iter(spent.values()))
+        print(f"{name:<34}{ROUNDS * tokens / total:7.0f} tokens a second, {share:.3f} of the time")
 
 
 @torch.no_grad()
