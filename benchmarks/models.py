@@ -4,30 +4,24 @@ It reads the demo's Portuguese decisions. The set-ups take turns a document at a
 speed hits them alike.
 """
 
-import shutil
 import sys
 import tempfile
 import time
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import torch
+from side_by_side import edited
 
 from pauta.convert import Converter
 from pauta.demo import ARCHIVE
 from pauta.ml import int8
-from pauta.ml.card import bundled_reversal, read_card, write_card
+from pauta.ml.card import bundled_reversal, read_card
 from pauta.pipeline.analyse import Analyser
 from pauta.settings import load_settings
 
 ROUNDS = 3
 WIDTH, INNER, WINDOW = 768, 3072, 512
-
-
-def edited(model: Path, folder: Path, **changes) -> Path:
-    write_card(shutil.copytree(model, folder), replace(read_card(model), **changes))
-    return folder
 
 
 def seconds(work, repeats: int = 20) -> float:

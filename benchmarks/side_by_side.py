@@ -51,12 +51,16 @@ def resident(process: psutil.Process) -> int:
         return 0
 
 
+def edited(model: Path, folder: Path, **changes) -> Path:
+    write_card(shutil.copytree(model, folder), replace(read_card(model), **changes))
+    return folder
+
+
 def run_pauta(folders: list[Path], language: str) -> tuple[float, int, dict[str, int]]:
     with tempfile.TemporaryDirectory() as scratch:
         environment = {"PAUTA_HOME": f"{scratch}/home"}
         if language not in bundled_reversal():
-            model = shutil.copytree(bundled_reversal()["pt"], Path(scratch) / "model")
-            write_card(model, replace(read_card(model), language=language))
+            model = edited(bundled_reversal()["pt"], Path(scratch) / "model", language=language)
             environment["PAUTA_REVERSAL_MODEL"] = str(model)
         seconds, peak, _ = timed([*PAUTA, "run", *folders], **environment)
         return seconds, peak, json.loads(timed([*PAUTA, "sql", "--json", TOTALS], **environment)[2])
